@@ -1,0 +1,106 @@
+import * as z from 'zod/mini';
+import { findingSchema } from '../policy/finding.js';
+import { HOLD_IDS } from '../policy/hold-reasons.js';
+import { ruleSchema } from '../rules/rule.js';
+import { callerSchema } from '../trail/call.js';
+
+export const OUTCOMES = ['restored', 'partly-restored', 'alerted', 'failed', 'resolved', 'digest', 'operator'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const holdsSchema = z.array(z.enum(HOLD_IDS));
+
+export const skippedSchema = z.object({
+  rule: ruleSchema,
+  /** What did not happen to it. */
+  change: z.enum(['add', 'revoke', 'redescribe']),
+  /** A hold's name, or why EC2 did not take the change: `quota`, `peer-gone`, `denied`, `rejected`, ... */
+  cause: z.string(),
+  /** The cause as a sentence. */
+  why: z.string(),
+});
+export type Skipped = z.infer<typeof skippedSchema>;
+
+export const changesSchema = z.object({
+  /** Rules that came back. `id` is the new id, and `formerId` the one that a deploy tool may still have in its state. */
+  added: z.array(z.extend(ruleSchema, { formerId: z.optional(z.string()) })),
+  revoked: z.array(ruleSchema),
+  redescribed: z.array(ruleSchema),
+  skipped: z.array(skippedSchema),
+});
+export type Changes = z.infer<typeof changesSchema>;
+
+export const groupSummarySchema = z.object({
+  groupId: z.string(),
+  groupName: z.optional(z.string()),
+  incidentId: z.optional(z.string()),
+  findings: z.array(findingSchema),
+  holds: holdsSchema,
+  snapshotKnownGood: z.optional(z.string()),
+});
+export type GroupSummary = z.infer<typeof groupSummarySchema>;
+
+export const alertSchema = z.object({
+  version: z.literal(1),
+  /** The same in every alert about one incident, and in a repeat of an alert. */
+  incidentId: z.string(),
+  outcome: z.enum(OUTCOMES),
+  time: z.string(),
+  account: z.string(),
+  region: z.string(),
+  /** Null in a digest and in a message about the guardrail as a whole. */
+  groupId: z.nullable(z.string()),
+  groupName: z.optional(z.string()),
+  vpcId: z.optional(z.string()),
+  findings: z.array(findingSchema),
+  holds: holdsSchema,
+  /** Who made the latest call behind the findings. Null when no event says. */
+  caller: z.nullable(callerSchema),
+  /** Everyone behind them, when that is more than one. */
+  otherCallers: z.optional(z.array(callerSchema)),
+  /** The group before the guardrail changed it. When it changed nothing: the known good. */
+  snapshotBefore: z.nullable(z.string()),
+  /** The group as the guardrail left it. */
+  snapshotAfter: z.nullable(z.string()),
+  /** The known good when the incident began, which a restore by hand goes back to. */
+  snapshotKnownGood: z.optional(z.string()),
+  /** What the guardrail did to the group, and what it could not or would not. */
+  changes: z.optional(changesSchema),
+  /** Known-good rules that the findings concern and that the group still lacks. */
+  missing: z.optional(z.array(ruleSchema)),
+  /** New rules that the findings name and that are still in the group, with their ids. */
+  extra: z.optional(z.array(ruleSchema)),
+  /** Rules that the failed deploy revoked and did not ask for again, and that were left out for that reason. */
+  leftOut: z.optional(z.array(ruleSchema)),
+  /** A deploy tool revoked the rules, so its state does not know them once they are restored. */
+  revokedByDeployTool: z.optional(z.boolean()),
+  /** Further facts, each a sentence. In a message without findings, the first says what happened. */
+  notes: z.array(z.string()),
+  /** What was asked of the control function. `reason` is a user's text. */
+  operator: z.optional(
+    z.object({
+      action: z.enum(['restore', 'accept', 'pause', 'resume']),
+      reason: z.optional(z.string()),
+      until: z.optional(z.string()),
+    }),
+  ),
+  digest: z.optional(
+    z.object({
+      kind: z.enum(['sweep', 'breaker']),
+      /** How many groups the sweep read, or the breaker held. */
+      total: z.number(),
+      /** The groups that have findings. */
+      groups: z.array(groupSummarySchema),
+    }),
+  ),
+});
+
+/** What happened, as data. `alerts/` turns it into e-mail, JSON and Slack blocks. */
+export type Alert = z.infer<typeof alertSchema>;
+
+/** What the text of an alert needs to know about the install. */
+export interface Install {
+  account: string;
+  region: string;
+  partition: string;
+  controlFunctionName: string;
+}

@@ -1,0 +1,142 @@
+import type { Changes, GroupSummary } from '../alerts/alert.js';
+import type { TrailStatus } from '../aws/ports.js';
+import type { HoldId } from '../policy/hold-reasons.js';
+import type { Diff } from '../rules/diff.js';
+import type { Direction } from '../rules/rule.js';
+import type { Caller } from '../trail/call.js';
+
+// What the control function answers. Times are ISO 8601.
+
+export interface GroupRestore {
+  groupId: string;
+  groupName?: string;
+  /** `pending`: the restore is recorded but not yet confirmed, and an alert will say how it ended. */
+  outcome: 'restored' | 'partly-restored' | 'failed' | 'pending' | 'no-change' | 'dry-run';
+  /** `known-good` or a snapshot's id. */
+  target?: string;
+  /** From the group as it was to the target. */
+  plan?: Diff;
+  changes?: Changes;
+  /** Restore this snapshot to undo. */
+  snapshotBefore?: string;
+  snapshotAfter?: string;
+  /** With `no-change`: the latest snapshot that differs from the group. */
+  latestDifferent?: string;
+  message?: string;
+}
+
+export interface RestoreOfMany {
+  outcome: GroupRestore['outcome'];
+  results: GroupRestore[];
+  /** Groups that the invocation had no time for. Ask again with these. */
+  remaining: string[];
+}
+
+export interface SnapshotEntry {
+  id: string;
+  time: string;
+  /** `known-good` is a copy of the known good made for an incident. Every other cause is the group as it was. */
+  cause: 'first-seen' | 'change' | 'known-good' | 'before-restore' | 'restore' | 'accept';
+  caller: Caller | null;
+  rules: Record<Direction, number>;
+  /** How many rules came and went since the group's previous state. */
+  added: number;
+  removed: number;
+}
+
+export interface History {
+  groupId: string;
+  groupName?: string;
+  snapshots: SnapshotEntry[];
+  nextToken?: string;
+}
+
+export interface GroupDiff extends Diff {
+  groupId: string;
+  groupName?: string;
+  /** `known-good`, `live` or a snapshot's id. */
+  from: string;
+  to: string;
+}
+
+export interface Accepted {
+  outcome: 'accepted';
+  groupId: string;
+  groupName?: string;
+  snapshot: string;
+  /** From the former known good to the new one. */
+  change: Diff;
+}
+
+export interface PauseEntry {
+  /** Null for every group. */
+  groupId: string | null;
+  until: string;
+  reason?: string;
+}
+
+export interface Pauses {
+  outcome: 'paused' | 'resumed' | 'no-change';
+  /** The pauses now in force. */
+  pauses: PauseEntry[];
+}
+
+export interface Forecast {
+  /** How many of the rules would come back. */
+  restored: 'all' | 'some' | 'none';
+  holds: HoldId[];
+  /** Sentences. Empty when all would. */
+  why: string[];
+}
+
+export interface GroupStatus {
+  groupId: string;
+  groupName?: string;
+  /** Null until the group has been judged once. */
+  knownGood: Record<Direction, number> | null;
+  lastEvent: string | null;
+  /** Calls are waiting to be judged, or a restore is under way. */
+  busy: boolean;
+  /** If a person revoked every ingress rule now. For a group without any, every egress rule. */
+  wipe: Forecast;
+  /** If a deploy tool revoked the same rules and EC2 rejected its Authorize. */
+  failedDeploy: Forecast;
+}
+
+export interface Status {
+  mode: 'restore' | 'alert';
+  /** With `groupId`, that group's only. */
+  open: (GroupSummary & { since: string })[];
+  /** Open groups that did not fit in the answer. */
+  openNotShown: number;
+  pauses: PauseEntry[];
+  breaker: { restoredInLastHour: number; limit: number };
+  lastEvent: string | null;
+  lastSweep: string | null;
+  trail: TrailStatus;
+  /** Keys of stored objects that are corrupt or of a newer format. */
+  unreadable: string[];
+  group?: GroupStatus;
+}
+
+export interface Swept {
+  /** `unfinished`: time ran out, and the next sweep goes on. `busy`: another sweep is running. */
+  outcome: 'swept' | 'unfinished' | 'busy';
+  groups: number;
+  /** Groups that got their first snapshot. */
+  firstSnapshots: number;
+  /** Groups that differ from their record or have unfinished work, and that the guard will now look at. */
+  queued: number;
+  digestSent: boolean;
+}
+
+export interface Answers {
+  restore: GroupRestore | RestoreOfMany;
+  history: History;
+  diff: GroupDiff;
+  accept: Accepted;
+  pause: Pauses;
+  resume: Pauses;
+  status: Status;
+  sweep: Swept;
+}

@@ -1,0 +1,47 @@
+import type { GroupInfo } from '../rules/group.js';
+import { DAY } from '../time.js';
+import type { CheckChanges, CheckOptions, Override, Settings } from './settings.js';
+import { matchesWildcard } from './wildcard.js';
+
+/** The settings as they apply to one group. */
+export interface Policy extends Settings {
+  ignore: boolean;
+}
+
+/** Only the last matching override applies, on top of the account-wide settings. */
+export function policyFor(settings: Settings, group: GroupInfo, now: number): Policy {
+  const override = settings.overrides.findLast((each) => isCurrent(each, now) && matches(each, group));
+  if (!override) return { ...settings, ignore: false };
+  return {
+    ...settings,
+    mode: override.mode ?? settings.mode,
+    restoreAfterDeploys: override.restoreAfterDeploys ?? settings.restoreAfterDeploys,
+    checks: changeChecks(settings.checks, override.checks ?? {}),
+    ignore: override.ignore ?? false,
+  };
+}
+
+export function changeChecks(checks: CheckOptions, changes: CheckChanges): CheckOptions {
+  const changed = Object.entries(checks).map(([id, options]) => {
+    const given = Object.entries(changes[id as keyof CheckOptions] ?? {}).filter(([, value]) => value !== undefined);
+    return [id, { ...options, ...Object.fromEntries(given) }];
+  });
+  return Object.fromEntries(changed) as CheckOptions;
+}
+
+function isCurrent({ until }: Override, now: number): boolean {
+  return until === undefined || now < Date.parse(until) + DAY;
+}
+
+/** An empty list counts as not given. */
+function matches(
+  { match: { groupIds = [], names = [], vpcIds = [], tags = {} } }: Override,
+  group: GroupInfo,
+): boolean {
+  return (
+    (groupIds.length === 0 || groupIds.includes(group.id)) &&
+    (names.length === 0 || names.some((name) => matchesWildcard(name, group.name))) &&
+    (vpcIds.length === 0 || vpcIds.some((id) => id === group.vpcId)) &&
+    Object.entries(tags).every(([key, value]) => group.tags[key] === value)
+  );
+}

@@ -1,0 +1,33 @@
+import type { Rule } from '../rules/rule.js';
+import { comparisons } from './checks/comparison.js';
+import { duplicatePeer } from './checks/duplicate-peer.js';
+import { emptyGroup } from './checks/empty-group.js';
+import { ipv6Twin } from './checks/ipv6-twin.js';
+import { lostRules } from './checks/lost-rules.js';
+import { openToWorld } from './checks/open-to-world.js';
+import type { Finding } from './finding.js';
+import type { CheckOptions } from './settings.js';
+
+// The checks that need nothing but rules. The guard, the sweep and `sg-guardrail check` all run these.
+// A finding holds the very rule objects that were passed in.
+
+/** What is wrong with a group as it stands. */
+export function stateFindings(rules: readonly Rule[], checks: CheckOptions, dualStack: boolean): Finding[] {
+  return switchedOn(checks, [
+    ...openToWorld(rules, checks['open-to-world']),
+    ...duplicatePeer(rules),
+    ...ipv6Twin(rules, checks['ipv6-twin'], dualStack),
+  ]);
+}
+
+/** What a group has lost, as far as the rules alone can tell. */
+export function lossFindings(knownGood: readonly Rule[], live: readonly Rule[], checks: CheckOptions): Finding[] {
+  return switchedOn(
+    checks,
+    comparisons(knownGood, live).flatMap((each) => [...emptyGroup(each), ...lostRules(each, checks['lost-rules'])]),
+  );
+}
+
+export function switchedOn(checks: CheckOptions, findings: Finding[]): Finding[] {
+  return findings.filter((finding) => checks[finding.check].action !== 'off');
+}

@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { parseRange } from '../rules/cidr.js';
+import { GROUP_ID } from '../rules/group.js';
+import { DIRECTIONS } from '../rules/rule.js';
+import { changeChecks } from './policy.js';
+
+// The functions import only this file's types: settings are validated once, at synth time.
+
+/** Remote administration, databases and file sharing. */
+const SENSITIVE_PORTS = [
+  ...[22, 23, 2375, 2376, 3389, 5900, 5985, 5986],
+  ...[1433, 1521, 2379, 3306, 5432, 5439, 5984, 6379, 9042, 9200, 9300, 11211, 27017],
+  ...[20, 21, 135, 137, 138, 139, 445, 873, 2049],
+];
+
+const action = z.enum(['restore', 'alert', 'off']).describe('What a new finding of this check leads to.');
+const alertOnly = z.enum(['alert', 'off']).describe('This check has nothing to restore.');
+const mode = z.enum(['restore', 'alert']);
+const whole = (least: number, most: number): z.ZodNumber => z.number().int().min(least).max(most);
+const range = (kind: 'ipv4' | 'ipv6', example: string): z.ZodString =>
+  z.string().refine((text) => parseRange(text)?.kind === kind, `must be a range such as ${example}`);
+
+const checkOptions = z.strictObject({
+  'empty-group': z.strictObject({ action }),
+  'failed-replace': z.strictObject({ action }),
+  'lost-rules': z.strictObject({
+    action,
+    minRules: whole(1, 1000).describe('At least this many rules of a direction must be gone.'),
+    minPercent: whole(0, 100).describe('At least this share of the rules of a direction must be gone.'),
+  }),
+  'duplicate-peer': z.strictObject({ action }),
+  'ipv6-twin': z.strictObject({
+    action,
+    when: z.enum(['dual-stack', 'always']).describe('dual-stack: only in a VPC that has an IPv6 range.'),
+    directions: z.array(z.enum(DIRECTIONS)),
+    pairs: z
+      .record(range('ipv4', '198.51.100.0/24'), range('ipv6', '2001:db8::/48'))
+      .describe('IPv4 ranges and their IPv6 twins, besides 0.0.0.0/0 and ::/0.'),
+  }),
+  'ignored-ports': z.strictObject({ action: alertOnly }),
+  'ownership-conflict': z.strictObject({ action: alertOnly }),
+  'open-to-world': z.strictObject({
+    action,
+    sensitivePorts: z.array(whole(0, 65535)).describe('Replaces the default list.'),
+  }),
+});
+export type CheckOptions = z.infer<typeof checkOptions>;
+
+const DEFAULT_CHECKS: CheckOptions = {
+  'empty-group': { action: 'restore' },
+  'failed-replace': { action: 'restore' },
+  'lost-rules': { action: 'alert', minRules: 2, minPercent: 30 },
+  'duplicate-peer': { action: 'alert' },
+  'ipv6-twin': { action: 'alert', when: 'dual-stack', directions: ['ingress'], pairs: {} },
+  'ignored-ports': { action: 'alert' },
+  'ownership-conflict': { action: 'alert' },
+  'open-to-world': { action: 'alert', sensitivePorts: SENSITIVE_PORTS },
+};
+
+export type CheckChanges = { [Id in keyof CheckOptions]?: Partial<CheckOptions[Id]> };
+
+const checkChanges = z.strictObject(
+  Object.fromEntries(Object.entries(checkOptions.shape).map(([id, options]) => [id, options.partial().optional()])),
+) as z.ZodType<CheckChanges, CheckChanges>;
+
+const names = z.array(z.string().min(1));
+
+const override = z.strictObject({
+  match: z
+    .strictObject({
+      groupIds: z.array(z.string().regex(GROUP_ID, 'must be a group id such as sg-0123456789abcdef0')).optional(),
+      names: names.describe('Group names, with * as a wildcard.').optional(),
+      vpcIds: z.array(z.string().regex(/^vpc-[0-9a-f]+$/, 'must be a VPC id such as vpc-0123abcd')).optional(),
+      tags: z.record(z.string(), z.string()).optional(),
+    })
+    .describe('All that are given must match.'),
+  mode: mode.optional(),
+  checks: checkChanges.optional(),
+  restoreAfterDeploys: z.boolean().optional(),
+  ignore: z.boolean().describe('Keep snapshots of these groups, but never check them.').optional(),
+  reason: z.string().min(1).describe('Why these groups are an exception.'),
+  until: z.iso.date().describe('The last day (UTC) on which the override applies.').optional(),
+});
+export type Override = z.infer<typeof override>;
+
+/** What users write: `guardrail.yaml`, or the construct's props. */
+export const settingsSchema = z.strictObject({
+  mode: mode.default('restore').describe('With alert, the guard function has no right to change a group.'),
+  email: z
+    .union([z.email(), z.array(z.email())])
+    .default([])
+    .describe('One address or several.'),
+  slackWebhookSecret: z
+    .string()
+    .regex(/^[\w/+=.@-]{1,512}$/, 'must be the name of a Secrets Manager secret, not the webhook URL itself')
+    .describe('The name of a Secrets Manager secret that holds the webhook URL.')
+    .optional(),
+  createTrail: z.boolean().default(false).describe('For an account that has no trail.'),
+  existingBucket: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/, 'must be the name of a bucket')
+    .describe('The retained bucket of an earlier install.')
+    .optional(),
+  settleSeconds: whole(1, 300).default(10).describe('A group is judged after this long without a call or a change.'),
+  deploySettleSeconds: whole(1, 300).default(60).describe("The same, after a deploy tool's call."),
+  probationSeconds: whole(1, 86400).default(300).describe('How long a missing rule stays in the known good.'),
+  sweepMinutes: whole(1, 1440).default(15).describe('How often every group is compared with its record.'),
+  maxRestoresPerHour: whole(0, 2500).default(20).describe('How many groups may be restored within an hour.'),
+  restoreAfterDeploys: z.boolean().default(false).describe('Also restore rules that a deploy tool just removed.'),
+  historyDays: whole(1, 36500).default(400).describe('How long snapshots are kept. The known good never expires.'),
+  trustedCallers: z
+    .array(z.string().regex(/^(arn:|\*)/, 'must be an ARN, with * as a wildcard'))
+    .default([])
+    .describe('Roles and users whose changes always stand: ARNs, with * as a wildcard.'),
+  checks: checkChanges.default({}),
+  overrides: z.array(override).default([]).describe('Exceptions for some groups. The last match wins.'),
+});
+
+export type SettingsInput = z.input<typeof settingsSchema>;
+
+/** Validated settings with every default filled in. */
+export interface Settings extends Omit<z.output<typeof settingsSchema>, 'email' | 'checks'> {
+  email: string[];
+  checks: CheckOptions;
+}
+
+export function withDefaults(given: z.output<typeof settingsSchema>): Settings {
+  return { ...given, email: [given.email].flat(), checks: changeChecks(DEFAULT_CHECKS, given.checks) };
+}

@@ -1,0 +1,17 @@
+import type { Bucket, Clock, Ec2, Log, Queue, Topic } from './aws/ports.js';
+import type { Settings } from './policy/settings.js';
+
+/** What a handler is given. Only the entry files make these. */
+export interface Services {
+  settings: Settings;
+  account: string;
+  region: string;
+  /** The roles of the guard and control functions, whose calls are our own. */
+  ownRoles: { guard: string; control: string };
+  ec2: Ec2;
+  bucket: Bucket;
+  queue: Queue;
+  topic: Topic;
+  clock: Clock;
+  log: Log;
+}

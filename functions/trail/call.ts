@@ -1,0 +1,54 @@
+import * as z from 'zod/mini';
+import { ruleSchema } from '../rules/rule.js';
+
+export const DEPLOY_TOOLS = ['terraform', 'opentofu', 'pulumi', 'cloudformation', 'crossplane', 'ansible'] as const;
+export type DeployTool = (typeof DEPLOY_TOOLS)[number];
+
+export const callerSchema = z.object({
+  /** The IAM user or role. For an assumed role this is the role's ARN, not the session's. */
+  arn: z.string(),
+  /** The role session's ARN, when there is one. */
+  session: z.optional(z.string()),
+  /** Told by the user agent, which a client can set to anything. */
+  tool: z.optional(z.enum(DEPLOY_TOOLS)),
+  userAgent: z.optional(z.string()),
+  sourceIp: z.optional(z.string()),
+  sourceIdentity: z.optional(z.string()),
+  console: z.optional(z.boolean()),
+});
+export type Caller = z.infer<typeof callerSchema>;
+
+export const portsSchema = z.object({ fromPort: z.number(), toPort: z.number() });
+
+export const callSchema = z.object({
+  /** CloudTrail's `eventID`. */
+  id: z.string(),
+  at: z.number(),
+  kind: z.enum(['authorize', 'revoke', 'modify', 'redescribe', 'create', 'delete']),
+  caller: callerSchema,
+  /** `rejected` is EC2's verdict on the request itself. `throttled` also covers EC2's own errors: neither is one. */
+  result: z.enum(['ok', 'rejected', 'throttled', 'denied', 'dry-run']),
+  /** Without CloudTrail's `Client.` or `Server.` prefix. */
+  errorCode: z.optional(z.string()),
+  /** Rejected because a rule exists already, or is in the request twice. */
+  duplicate: z.optional(z.boolean()),
+  /**
+   * For a successful Authorize or Revoke, the rules that it changed, with their ids where the response gives them.
+   * For a failed one, the rules that it asked for, repeats included. For a Modify, each rule as it should become, with
+   * its id; the request has no direction, so these say `ingress` until the id is looked up.
+   */
+  rules: z.array(ruleSchema),
+  /** Rules that the call named by id alone, and that are not in `rules`. */
+  ruleIds: z.optional(z.array(z.string())),
+  /** Entries of `rules`, by position, whose protocol has no ports, with the real ports that the request gave them. */
+  droppedPorts: z.optional(z.array(z.extend(portsSchema, { index: z.number() }))),
+});
+
+/** One call to EC2 about one group, as CloudTrail reported it. */
+export type Call = z.infer<typeof callSchema>;
+
+export type TrailEvent =
+  /** A call in the default VPC may name its group and give no id. */
+  | { kind: 'call'; account?: string; region?: string; group: { id: string } | { name: string }; call: Call }
+  /** Well formed, but of no use: another service's event, a failed Create, a request too large for CloudTrail. */
+  | { kind: 'ignored'; why: string };
