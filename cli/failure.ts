@@ -1,0 +1,25 @@
+/** Scripts depend on these numbers. docs/command-line.md lists them. */
+export const EXIT = {
+  ok: 0,
+  /** The command ran, and its answer is bad news. */
+  attention: 1,
+  badInput: 2,
+  /** No credentials, region, stack or permission. */
+  noAccess: 3,
+  /** AWS or the control function failed. */
+  broken: 4,
+  /** A restore was not confirmed, so nothing was changed. */
+  notConfirmed: 5,
+} as const;
+
+/** Ends a command. The message says what went wrong and what to do, and is printed without a stack trace. */
+export class Failure extends Error {
+  override name = 'Failure';
+  constructor(
+    readonly exitCode: number,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}

@@ -1,0 +1,12 @@
+#!/usr/bin/env node
+import { setTimeout as sleep } from 'node:timers/promises';
+import { run } from './program.js';
+
+// The reader has gone (`| head`, a closed window). The command still ends properly: a drill has a group to delete.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
+  });
+}
+
+process.exitCode = await run(process.argv.slice(2), process, { now: () => Date.now(), sleep });
