@@ -39,6 +39,13 @@ export const groupSummarySchema = z.object({
 });
 export type GroupSummary = z.infer<typeof groupSummarySchema>;
 
+const stepSchema = z.object({
+  text: z.string(),
+  /** Shell lines. They hold checked ids, and no text of a user's. */
+  commands: z.array(z.string()),
+});
+export type Step = z.infer<typeof stepSchema>;
+
 export const alertSchema = z.object({
   version: z.literal(1),
   /** The same in every alert about one incident, and in a repeat of an alert. */
@@ -90,6 +97,17 @@ export const alertSchema = z.object({
       total: z.number(),
       /** The groups that have findings. */
       groups: z.array(groupSummarySchema),
+    }),
+  ),
+  /** What to do next. Added when the alert is published, and worked out before anything is cut. */
+  nextSteps: z.optional(z.array(stepSchema)),
+  /** Only in an alert that was too large for SNS. */
+  cut: z.optional(
+    z.object({
+      /** How many entries each list lost (`changes.added`), and how many `description`s, `tags` and long `text`s. */
+      omitted: z.record(z.string(), z.number()),
+      /** How to get the rest. */
+      rest: stepSchema,
     }),
   ),
 });

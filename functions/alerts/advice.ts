@@ -1,0 +1,36 @@
+import type { CheckId, Finding } from '../policy/finding.js';
+import type { Alert } from './alert.js';
+
+const CHECK_ADVICE: Partial<Record<CheckId, (finding: Finding) => string>> = {
+  'duplicate-peer': duplicateAdvice,
+  'ipv6-twin': () =>
+    'If IPv6 clients need this traffic, add the IPv6 twin where the IPv4 rule is declared. The guardrail never invents one.',
+  'ignored-ports': () =>
+    'The rule opens every port. If only the ports asked for were meant, give it protocol tcp or udp where it is declared.',
+  'ownership-conflict': () =>
+    'Two owners undo each other, usually inline rules and separate rule resources on one group. Declare all its rules one way, in one stack.',
+};
+
+const CAUSE_ADVICE = new Map([
+  ['quota', 'The group is at its rule quota. Free some rules, or raise the quota, before you restore.'],
+  ['peer-gone', 'A group or prefix list that a rule names is gone. Add a rule for whatever took its place.'],
+  ['denied', "The guardrail's role was denied. Look for a service control policy or a permissions boundary."],
+]);
+
+/** How to remove the cause, once for each kind of trouble. */
+export function advice({ findings, changes }: Alert): string[] {
+  const sentences = [
+    ...(changes?.skipped ?? []).map(({ cause }) => CAUSE_ADVICE.get(cause)),
+    ...findings.map((finding) => CHECK_ADVICE[finding.check]?.(finding)),
+  ];
+  return [...new Set(sentences)].filter((sentence) => sentence !== undefined);
+}
+
+function duplicateAdvice({ errorCode, missing }: Finding): string {
+  if (!errorCode) return 'Overlapping rules hide each other: revoking one leaves the access open. Keep one of them.';
+  const fix =
+    errorCode === 'InvalidPermission.Duplicate'
+      ? 'Declare the existing rule in one place only: drop it from the rejected request, or import it there.'
+      : 'The rejected request lists a rule twice, perhaps in two spellings. Remove the repeat.';
+  return missing?.length ? `${fix} EC2 rejects a request as a whole, so its other rules were not added either.` : fix;
+}

@@ -1,0 +1,70 @@
+import { isLoss } from '../policy/finding.js';
+import type { Alert } from './alert.js';
+import { shortLine } from './plain-text.js';
+
+/** Leaves room in a subject for the group's id and what happened. */
+const NAME_LENGTH = 28;
+
+/** The outcome first, then the group. */
+export function headline(alert: Alert): string {
+  const { outcome, findings, digest, notes } = alert;
+  if (digest) return digestHeadline(alert, digest);
+  if (alert.operator) return `Operator: ${operatorAction(alert)}`;
+  const group = groupLabel(alert, NAME_LENGTH);
+  const checks = [...new Set(findings.map(({ check }) => check))].join(', ');
+  const missing = listLength(alert, 'missing', alert.missing);
+  const trouble =
+    missing > 0 && findings.some(isLoss) ? `lacks ${counted(missing, 'rule')}` : checks && `fails ${checks}`;
+  if (outcome === 'resolved') return `Resolved: ${group}${checks && ` is clear of ${checks}`}`;
+  if (outcome === 'restored') return `Restored: ${group}, ${changeSummary(alert) || 'as it should be'}`;
+  if (outcome === 'partly-restored') return `Partly restored: ${group} ${trouble}`.trimEnd();
+  if (!trouble) return `${outcome === 'failed' ? 'Failed' : 'Alert'}: ${shortLine(notes[0] ?? group, 130)}`;
+  if (outcome === 'failed') return `Restore failed: ${group} ${trouble}`;
+  return `${findings.some(isLoss) ? 'Not restored' : 'Alert'}: ${group} ${trouble}`;
+}
+
+export function groupLabel({ groupId, groupName }: Pick<Alert, 'groupId' | 'groupName'>, nameLength: number): string {
+  if (!groupId) return 'all groups';
+  const id = shortLine(groupId, 30);
+  return groupName ? `${shortLine(groupName, nameLength)} (${id})` : id;
+}
+
+/** `3 rules put back, 1 rule revoked`. Empty when nothing changed. */
+export function changeSummary(alert: Alert): string {
+  const verbs = [
+    ['added', 'put back'],
+    ['revoked', 'revoked'],
+    ['redescribed', 'redescribed'],
+  ] as const;
+  return verbs
+    .flatMap(([list, verb]) => {
+      const rules = listLength(alert, `changes.${list}`, alert.changes?.[list]);
+      return rules > 0 ? [`${counted(rules, 'rule')} ${verb}`] : [];
+    })
+    .join(', ');
+}
+
+export function counted(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** The length that a list had before the alert was cut to size. */
+function listLength({ cut }: Alert, path: string, list: readonly unknown[] = []): number {
+  return list.length + (cut?.omitted[path] ?? 0);
+}
+
+function digestHeadline(alert: Alert, { kind, total, groups }: NonNullable<Alert['digest']>): string {
+  if (kind === 'breaker') return `Not restored: the breaker held ${counted(total, 'group')}`;
+  const failing = listLength(alert, 'digest.groups', groups);
+  return `Digest: ${failing > 0 ? `findings in ${failing} of` : 'no findings in'} ${counted(total, 'group')}`;
+}
+
+function operatorAction(alert: Alert): string {
+  const group = groupLabel(alert, NAME_LENGTH);
+  const { operator, changes } = alert;
+  if (operator?.action === 'pause') return `paused restores for ${group}`;
+  if (operator?.action === 'resume') return `resumed restores for ${group}`;
+  if (operator?.action === 'accept') return `accepted ${group} as it is`;
+  if (!changes?.skipped.length) return `restored ${group}`;
+  return `${changeSummary(alert) ? 'partly restored' : 'could not restore'} ${group}`;
+}

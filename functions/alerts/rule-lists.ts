@@ -1,0 +1,96 @@
+import { isLoss } from '../policy/finding.js';
+import { type Rule, ruleKey } from '../rules/rule.js';
+import { ruleText } from '../rules/rule-text.js';
+import type { Alert, GroupSummary, Skipped } from './alert.js';
+import type { Section } from './outline.js';
+import { shortLine } from './plain-text.js';
+
+const DESCRIPTION_LENGTH = 60;
+
+type Listed = Rule & { formerId?: string; cause?: string };
+
+/** Each rule once, under what became of it, however many findings name it. */
+export function ruleLists(alert: Alert): Section[] {
+  const { findings, changes, leftOut = [], missing = [], extra = [], cut } = alert;
+  const listed = new Set<string>();
+  const list = (title: string, sign: string, rules: readonly Listed[], path = ''): Section => ({
+    title,
+    lines: rules.flatMap((rule) => {
+      const key = ruleKey(rule);
+      if (listed.has(key)) return [];
+      listed.add(key);
+      return [`${sign} ${ruleLine(rule)}`];
+    }),
+    omitted: cut?.omitted[path] ?? 0,
+  });
+  const skipped = (wanted: Skipped['change']): Listed[] =>
+    (changes?.skipped ?? []).filter(({ change }) => change === wanted).map(({ rule, cause }) => ({ ...rule, cause }));
+  const open = alert.outcome === 'resolved' ? [] : findings;
+  const rejected = open.filter(({ check }) => check === 'duplicate-peer');
+
+  const dropped = list('Left out, as the deploy meant to drop them', '-', leftOut.map(withoutId), 'leftOut');
+  const added = list('Put back', '+', changes?.added ?? [], 'changes.added');
+  return [
+    list('Missing', '-', [...skipped('add'), ...missing].map(withoutId), 'missing'),
+    list('Added, and still in the group', '+', [...skipped('revoke'), ...extra], 'extra'),
+    { ...added, title: changes?.added.some(({ formerId }) => formerId) ? 'Put back, old id -> new id' : added.title },
+    list('Revoked', '-', changes?.revoked ?? [], 'changes.revoked'),
+    list('Description put back', '~', changes?.redescribed ?? [], 'changes.redescribed'),
+    list('Description not put back', '~', skipped('redescribe')),
+    dropped,
+    // In a cut alert, a rule that no list above shows may belong to any of them.
+    ...(cut
+      ? []
+      : [
+          list(
+            'Gone',
+            '-',
+            open.filter(isLoss).flatMap(({ rules }) => rules.map(withoutId)),
+          ),
+          list(
+            'In the rejected request, and not in the group',
+            '-',
+            rejected.flatMap(({ missing = [] }) => missing),
+          ),
+        ]),
+  ];
+}
+
+/** A digest's groups, a line each. */
+export function groupLists({ digest, cut }: Alert): Section[] {
+  if (!digest) return [];
+  const omitted = cut?.omitted['digest.groups'] ?? 0;
+  if (digest.kind === 'breaker') return [{ title: 'Held groups', lines: digest.groups.map(groupLine), omitted }];
+  const open = digest.groups.filter(({ incidentId }) => incidentId).map(groupLine);
+  const wrong = digest.groups.filter(({ incidentId }) => !incidentId).map(groupLine);
+  if (omitted > 0 && wrong.length === 0) return [{ title: 'Groups with findings', lines: open, omitted }];
+  return [
+    { title: 'Open incidents', lines: open, omitted: 0 },
+    { title: 'Already wrong', lines: wrong, omitted },
+  ];
+}
+
+/** The id of a rule that is gone names nothing. */
+function withoutId({ id: _id, ...rule }: Listed): Listed {
+  return rule;
+}
+
+function ruleLine(rule: Listed): string {
+  const { description, id, formerId, cause } = rule;
+  return [
+    shortLine(ruleText(rule), 100),
+    description && `"${shortLine(description, DESCRIPTION_LENGTH)}"`,
+    id && shortLine(formerId ? `${formerId} -> ${id}` : id, 60),
+    cause && `[${shortLine(cause, 30)}]`,
+  ]
+    .filter(Boolean)
+    .join('  ');
+}
+
+function groupLine({ groupId, groupName, findings, holds }: GroupSummary): string {
+  const name = groupName ? ` "${shortLine(groupName, DESCRIPTION_LENGTH)}"` : '';
+  const [first] = findings;
+  const checks = [...new Set(findings.map(({ check }) => check))].join(', ');
+  const only = findings.length === 1 && first ? `: ${shortLine(first.message, 140)}` : '';
+  return `${shortLine(groupId, 30)}${name}  ${checks}${only}${holds.length > 0 ? ` [${holds.join(', ')}]` : ''}`;
+}

@@ -1,0 +1,34 @@
+import type { Alert, Install } from './alert.js';
+import { cutToSize } from './cut-to-size.js';
+import { emailBody, emailSubject } from './email.js';
+import { nextSteps } from './next-steps.js';
+import { alertOutline } from './outline.js';
+
+const SNS_BYTES = 256 * 1024;
+
+export interface SnsMessage {
+  Subject: string;
+  Message: string;
+  MessageStructure: 'json';
+  MessageAttributes: { outcome: { DataType: 'String'; StringValue: string } };
+}
+
+/** People get text. Every other protocol gets `default`, so the JSON counts against SNS's limit only once. */
+export function snsMessage(alert: Alert, install: Install): SnsMessage {
+  const whole = { ...openIncidentsFirst(alert), nextSteps: nextSteps(alert, install) };
+  const outline = alertOutline(whole, install.partition);
+  const Subject = emailSubject(outline);
+  const email = emailBody(outline);
+  const MessageAttributes = { outcome: { DataType: 'String', StringValue: alert.outcome } } as const;
+  const message = (json: string): string => JSON.stringify({ default: json, email, sms: Subject });
+  const taken = Buffer.byteLength(message('') + Subject + JSON.stringify(MessageAttributes));
+  const Message = message(JSON.stringify(cutToSize(whole, SNS_BYTES - taken)));
+  return { Subject, Message, MessageStructure: 'json', MessageAttributes };
+}
+
+/** A digest is cut from its end. */
+function openIncidentsFirst(alert: Alert): Alert {
+  if (!alert.digest) return alert;
+  const groups = alert.digest.groups.toSorted((a, b) => Number(!a.incidentId) - Number(!b.incidentId));
+  return { ...alert, digest: { ...alert.digest, groups } };
+}

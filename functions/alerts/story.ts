@@ -1,0 +1,99 @@
+import { type Finding, isLoss } from '../policy/finding.js';
+import { HOLD_REASONS } from '../policy/hold-reasons.js';
+import type { Caller, DeployTool } from '../trail/call.js';
+import type { Alert } from './alert.js';
+import { changeSummary } from './headline.js';
+import type { Section } from './outline.js';
+import { shortLine } from './plain-text.js';
+
+const SENTENCE_LENGTH = 600;
+
+const TOOL_NAMES: Record<DeployTool, string> = {
+  terraform: 'Terraform',
+  opentofu: 'OpenTofu',
+  pulumi: 'Pulumi',
+  cloudformation: 'CloudFormation',
+  crossplane: 'Crossplane',
+  ansible: 'Ansible',
+};
+
+export function toolName(tool: DeployTool): string {
+  return TOOL_NAMES[tool];
+}
+
+/** What broke, who did it, what we did and why not. */
+export function story(alert: Alert): Section[] {
+  const { outcome, findings, notes, operator, cut } = alert;
+  const omitted = (path: string): number => cut?.omitted[path] ?? 0;
+  const did = changeSummary(alert);
+  if (findings.length === 0 || operator) {
+    const happened = [
+      ...notes,
+      ...(did ? [`${did}.`] : []),
+      ...(operator?.until ? [`The pause ends at ${clockTime(operator.until)}.`] : []),
+      ...(operator?.reason ? [`Reason given: "${operator.reason}"`] : []),
+    ];
+    return [
+      section('What happened', happened, omitted('notes')),
+      section('Who did it', callers(alert), omitted('otherCallers')),
+      section('Why not restored', whyNot(alert)),
+    ];
+  }
+  if (outcome === 'resolved') {
+    return [
+      section('What happened', notes.length > 0 ? notes : ['The problem is gone.'], omitted('notes')),
+      section('What was wrong', findingLines(findings), omitted('findings')),
+    ];
+  }
+  const who = callers(alert);
+  const nothing = outcome === 'failed' ? 'The restore failed.' : 'Nothing: the group is unchanged.';
+  return [
+    section('What broke', findingLines(findings), omitted('findings')),
+    section('Who did it', who.length > 0 ? who : ['Unknown: no CloudTrail event says.'], omitted('otherCallers')),
+    section('What the guardrail did', [did ? `${did}.` : nothing]),
+    section(did ? 'Why not the rest' : 'Why not', whyNot(alert)),
+    section('Also', notes, omitted('notes')),
+  ];
+}
+
+/** `2026-12-25 14:30:00 UTC` */
+export function clockTime(isoTime: string): string {
+  return shortLine(isoTime, 40).replace(/T([\d:]+)(\.\d+)?Z$/, ' $1 UTC');
+}
+
+function section(title: string, sentences: string[], omitted = 0): Section {
+  return { title, lines: sentences.map((sentence) => shortLine(sentence, SENTENCE_LENGTH)), omitted };
+}
+
+/** Losses come first. That a direction is empty already says that it lost rules. */
+function findingLines(findings: readonly Finding[]): string[] {
+  const emptied = new Set(findings.filter(({ check }) => check === 'empty-group').map(({ direction }) => direction));
+  const losses = findings.filter((f) => isLoss(f) && !(f.check === 'lost-rules' && emptied.has(f.direction)));
+  return [...losses, ...findings.filter((finding) => !isLoss(finding))].map(({ check, message, addedBy }) => {
+    const origin = addedBy && ` The existing rule was added at ${clockTime(addedBy.at)} by ${who(addedBy.caller)}.`;
+    return `${check}: ${message}${origin ?? ''}`;
+  });
+}
+
+function callers({ caller, otherCallers = [] }: Alert): string[] {
+  return [...new Set([...(caller ? [caller] : []), ...otherCallers].map(who))];
+}
+
+function who({ arn, session, tool, console, sourceIdentity, sourceIp }: Caller): string {
+  const details = [
+    tool ? `with ${toolName(tool)}` : console && 'in the console',
+    session && `session ${session.slice(session.lastIndexOf('/') + 1)}`,
+    sourceIdentity && `source identity ${sourceIdentity}`,
+    sourceIp && `from ${sourceIp}`,
+  ].filter(Boolean);
+  return details.length > 0 ? `${arn} (${details.join(', ')})` : arn;
+}
+
+function whyNot({ holds, changes, findings, outcome }: Alert): string[] {
+  const reasons = new Map<string, string>(holds.map((hold) => [hold, HOLD_REASONS[hold]]));
+  for (const { cause, why } of changes?.skipped ?? []) if (!reasons.has(cause)) reasons.set(cause, why);
+  if (reasons.size === 0 && outcome === 'alerted' && findings.some(isLoss)) {
+    return ['The action for this finding is alert, not restore.'];
+  }
+  return [...reasons].map(([cause, why]) => `${cause}: ${why}`);
+}
