@@ -20,6 +20,15 @@ const whole = (least: number, most: number): z.ZodNumber => z.number().int().min
 const range = (kind: 'ipv4' | 'ipv6', example: string): z.ZodString =>
   z.string().refine((text) => parseRange(text)?.kind === kind, `must be a range such as ${example}`);
 
+/** Text of a given form, or a CDK token, whose text nobody knows before the deploy. */
+const formed = (form: RegExp, message: string): z.ZodString =>
+  z
+    .string()
+    .refine((text) => form.test(text) || isToken(text), message)
+    .meta({ pattern: form.source });
+
+const isToken = (text: string): boolean => /\$\{Token\[/.test(text);
+
 const checkOptions = z.strictObject({
   'empty-group': z.strictObject({ action }),
   'failed-replace': z.strictObject({ action }),
@@ -61,6 +70,7 @@ export type CheckChanges = { [Id in keyof CheckOptions]?: Partial<CheckOptions[I
 
 const checkChanges = z.strictObject(
   Object.fromEntries(Object.entries(checkOptions.shape).map(([id, options]) => [id, options.partial().optional()])),
+  { error: (issue) => (issue.code === 'unrecognized_keys' ? 'is not a check' : undefined) },
 ) as z.ZodType<CheckChanges, CheckChanges>;
 
 const names = z.array(z.string().min(1));
@@ -68,53 +78,103 @@ const names = z.array(z.string().min(1));
 const override = z.strictObject({
   match: z
     .strictObject({
-      groupIds: z.array(z.string().regex(GROUP_ID, 'must be a group id such as sg-0123456789abcdef0')).optional(),
+      groupIds: z.array(formed(GROUP_ID, 'must be a group id such as sg-0123456789abcdef0')).optional(),
       names: names.describe('Group names, with * as a wildcard.').optional(),
-      vpcIds: z.array(z.string().regex(/^vpc-[0-9a-f]+$/, 'must be a VPC id such as vpc-0123abcd')).optional(),
+      vpcIds: z.array(formed(/^vpc-[0-9a-f]+$/, 'must be a VPC id such as vpc-0123abcd')).optional(),
       tags: z.record(z.string(), z.string()).optional(),
     })
+    .refine(
+      (match) => Object.values(match).some((given) => Object.keys(given ?? []).length > 0),
+      'must give groupIds, names, vpcIds or tags. To match every group, write names: ["*"]',
+    )
     .describe('All that are given must match.'),
   mode: mode.optional(),
   checks: checkChanges.optional(),
   restoreAfterDeploys: z.boolean().optional(),
   ignore: z.boolean().describe('Keep snapshots of these groups, but never check them.').optional(),
   reason: z.string().min(1).describe('Why these groups are an exception.'),
-  until: z.iso.date().describe('The last day (UTC) on which the override applies.').optional(),
+  until: z.iso
+    .date('must be a date such as 2027-03-31')
+    .describe('The last day (UTC) on which the override applies.')
+    .optional(),
 });
 export type Override = z.infer<typeof override>;
 
+const email = formed(/^[^\s@,;<>]+@[^\s@,;<>]+\.[^\s@,;<>]+$/, 'must be one e-mail address');
+
+/** The six parts of a caller's ARN. In the last, a wildcard counts only before the first slash. */
+const CALLER_ARN = [
+  /^arn$|\*/,
+  /^aws|\*/,
+  /^(iam|sts)$|\*/,
+  /^\**$/,
+  /^\d{12}$|\*/,
+  /^(root$|(role|user|federated-user)\/.|[^/]*\*)/,
+];
+
+function canMatchCaller(pattern: string): boolean {
+  const parts = pattern.toLowerCase().split(':');
+  if (/\s/.test(pattern)) return false;
+  if (parts.length < CALLER_ARN.length) return /^(arn:.*)?\*/i.test(pattern);
+  return parts.length === CALLER_ARN.length && parts.every((part, index) => CALLER_ARN[index]?.test(part));
+}
+
+const trustedCaller = z
+  .string()
+  .refine((text) => !/:assumed-role\//i.test(text), {
+    error: 'must name the role and not its session: write arn:aws:iam::ACCOUNT:role/NAME',
+    abort: true,
+  })
+  .refine(
+    (text) => isToken(text) || canMatchCaller(text),
+    'must be the ARN of an IAM role or user, such as arn:aws:iam::123456789012:role/responder-*',
+  );
+
 /** What users write: `guardrail.yaml`, or the construct's props. */
-export const settingsSchema = z.strictObject({
-  mode: mode.default('restore').describe('With alert, the guard function has no right to change a group.'),
-  email: z
-    .union([z.email(), z.array(z.email())])
-    .default([])
-    .describe('One address or several.'),
-  slackWebhookSecret: z
-    .string()
-    .regex(/^[\w/+=.@-]{1,512}$/, 'must be the name of a Secrets Manager secret, not the webhook URL itself')
-    .describe('The name of a Secrets Manager secret that holds the webhook URL.')
-    .optional(),
-  createTrail: z.boolean().default(false).describe('For an account that has no trail.'),
-  existingBucket: z
-    .string()
-    .regex(/^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/, 'must be the name of a bucket')
-    .describe('The retained bucket of an earlier install.')
-    .optional(),
-  settleSeconds: whole(1, 300).default(10).describe('A group is judged after this long without a call or a change.'),
-  deploySettleSeconds: whole(1, 300).default(60).describe("The same, after a deploy tool's call."),
-  probationSeconds: whole(1, 86400).default(300).describe('How long a missing rule stays in the known good.'),
-  sweepMinutes: whole(1, 1440).default(15).describe('How often every group is compared with its record.'),
-  maxRestoresPerHour: whole(0, 2500).default(20).describe('How many groups may be restored within an hour.'),
-  restoreAfterDeploys: z.boolean().default(false).describe('Also restore rules that a deploy tool just removed.'),
-  historyDays: whole(1, 36500).default(400).describe('How long snapshots are kept. The known good never expires.'),
-  trustedCallers: z
-    .array(z.string().regex(/^(arn:|\*)/, 'must be an ARN, with * as a wildcard'))
-    .default([])
-    .describe('Roles and users whose changes always stand: ARNs, with * as a wildcard.'),
-  checks: checkChanges.default({}),
-  overrides: z.array(override).default([]).describe('Exceptions for some groups. The last match wins.'),
-});
+export const settingsSchema = z
+  .strictObject({
+    mode: mode.default('restore').describe('With alert, the guard function has no right to change a group.'),
+    email: z
+      .union([email, z.array(email)])
+      .default([])
+      .describe('One address or several.'),
+    slackWebhookSecret: formed(
+      /^(?!.*hooks\.slack|.*T[A-Z0-9]{8,}\/B[A-Z0-9]{8,}\/)[\w/+=.@-]{1,512}$/,
+      'must be the name of a Secrets Manager secret, not its ARN or the webhook URL itself',
+    )
+      .describe('The name of a Secrets Manager secret that holds the webhook URL.')
+      .optional(),
+    createTrail: z.boolean().default(false).describe('For an account that has no trail.'),
+    dashboard: z
+      .boolean()
+      .default(true)
+      .describe('A CloudWatch dashboard. Beyond the first three, each costs $3 a month.'),
+    existingBucket: formed(/^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/, 'must be the name of a bucket')
+      .describe('The retained bucket of an earlier install.')
+      .optional(),
+    settleSeconds: whole(1, 300).default(10).describe('A group is judged after this long without a call or a change.'),
+    deploySettleSeconds: whole(1, 300).default(60).describe("The same, after a deploy tool's call."),
+    probationSeconds: whole(1, 86400).default(300).describe('How long a missing rule stays in the known good.'),
+    sweepMinutes: whole(1, 1440).default(15).describe('How often every group is compared with its record.'),
+    maxRestoresPerHour: whole(0, 2500).default(20).describe('How many groups may be restored within an hour.'),
+    restoreAfterDeploys: z.boolean().default(false).describe('Also restore rules that a deploy tool just removed.'),
+    historyDays: whole(1, 36500).default(400).describe('How long snapshots are kept. The known good never expires.'),
+    trustedCallers: z
+      .array(trustedCaller)
+      .default([])
+      .describe('Roles and users whose changes always stand: ARNs, with * as a wildcard.'),
+    checks: checkChanges.default({}),
+    overrides: z.array(override).default([]).describe('Exceptions for some groups. The last match wins.'),
+  })
+  .check(({ value, issues }) => {
+    for (const [index, override] of value.overrides.entries()) {
+      if (value.mode !== 'alert' || override.mode !== 'restore') continue;
+      const message =
+        'must not be restore under an account-wide mode: alert, where the guard has no right to change a group. ' +
+        'Set mode: restore, and override the other groups to alert';
+      issues.push({ code: 'custom', path: ['overrides', index, 'mode'], message, input: override.mode });
+    }
+  });
 
 export type SettingsInput = z.input<typeof settingsSchema>;
 
@@ -125,5 +185,5 @@ export interface Settings extends Omit<z.output<typeof settingsSchema>, 'email' 
 }
 
 export function withDefaults(given: z.output<typeof settingsSchema>): Settings {
-  return { ...given, email: [given.email].flat(), checks: changeChecks(DEFAULT_CHECKS, given.checks) };
+  return { ...given, email: [...new Set([given.email].flat())], checks: changeChecks(DEFAULT_CHECKS, given.checks) };
 }

@@ -1,0 +1,3 @@
+import { buildFunctions } from './functions.js';
+
+await buildFunctions();

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { bundlePath, FUNCTION_NAMES, type FunctionName, PACKAGE_ROOT } from '../bundles.js';
+import { buildIfStale, REQUIRE_IN_ESM } from './outputs.js';
+import { trimSdk } from './sdk-trimming.js';
+
+/** The guard is nearly always cold when it is needed, and its start is part of the outage. */
+const MOST_GUARD_BYTES = 600_000;
+
+export async function buildFunctions(): Promise<void> {
+  await Promise.all(FUNCTION_NAMES.map(buildFunction));
+}
+
+async function buildFunction(name: FunctionName): Promise<void> {
+  if (!existsSync(`${PACKAGE_ROOT}/functions/${name}/index.ts`))
+    return console.warn(`No functions/${name}/index.ts yet.`);
+  await buildIfStale(
+    name,
+    {
+      entryPoints: [`functions/${name}/index.ts`],
+      outfile: bundlePath(name),
+      format: 'esm',
+      minify: true,
+      // The SDK's ES modules can be tree-shaken, and its CommonJS files cannot.
+      mainFields: ['module', 'main'],
+      conditions: ['module'],
+      banner: { js: REQUIRE_IN_ESM },
+      plugins: [trimSdk(PACKAGE_ROOT)],
+    },
+    name === 'guard' ? MOST_GUARD_BYTES : undefined,
+  );
+}

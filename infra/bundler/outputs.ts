@@ -1,0 +1,64 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
+import { PACKAGE_ROOT } from '../bundles.js';
+
+/** The lock file stands for everything in node_modules. */
+const ALWAYS_READ = [
+  'package.json',
+  'package-lock.json',
+  'infra/bundler/functions.ts',
+  'infra/bundler/outputs.ts',
+  'infra/bundler/package.ts',
+  'infra/bundler/sdk-trimming.ts',
+];
+
+/** Some dependencies are CommonJS, and ask for Node's own modules with `require`. */
+export const REQUIRE_IN_ESM = `import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);`;
+
+interface Stamp {
+  files: string[];
+  hash: string;
+}
+
+/** Runs esbuild, unless the inputs and outputs of the last build of that name are unchanged. */
+export async function buildIfStale(name: string, options: BuildOptions, mostBytes = Infinity): Promise<void> {
+  const stampPath = join(PACKAGE_ROOT, 'dist', '.stamps', `${name}.json`);
+  const last: Stamp | undefined = existsSync(stampPath) ? JSON.parse(readFileSync(stampPath, 'utf8')) : undefined;
+  if (last && last.hash === hashOf(last.files)) return;
+
+  const { outputFiles, metafile } = await build({
+    ...options,
+    absWorkingDir: PACKAGE_ROOT,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    logLevel: 'silent',
+    metafile: true,
+    write: false,
+  });
+  const bytes = outputFiles.reduce((sum, file) => sum + file.contents.length, 0);
+  if (bytes > mostBytes) throw new Error(`The ${name} bundle has ${bytes} bytes, and its limit is ${mostBytes}.`);
+  for (const file of outputFiles) writeAtomically(file.path, file.contents);
+
+  const sources = Object.keys(metafile.inputs).filter((path) => !path.includes('node_modules/'));
+  const files = [...ALWAYS_READ, ...sources, ...Object.keys(metafile.outputs)];
+  writeAtomically(stampPath, JSON.stringify({ files, hash: hashOf(files) } satisfies Stamp));
+}
+
+/** Tests and a synth may be reading the file. */
+export function writeAtomically(path: string, contents: string | Uint8Array): void {
+  const draft = `${path}.${randomUUID()}.draft`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(draft, contents, { mode: Buffer.from(contents).indexOf('#!') === 0 ? 0o755 : 0o644 });
+  renameSync(draft, path);
+}
+
+function hashOf(files: readonly string[]): string {
+  const hash = createHash('sha256');
+  for (const path of files.map((file) => resolve(PACKAGE_ROOT, file))) {
+    hash.update(path).update(existsSync(path) ? readFileSync(path) : 'missing');
+  }
+  return hash.digest('hex');
+}

@@ -1,0 +1,71 @@
+import { readFile } from 'node:fs/promises';
+import type { Plugin } from 'esbuild';
+
+const SCHEMA = /^((?:export )?var [\w$]+ = )([^;]+);$/gm;
+
+/** Everything else that a generated schema file is known to hold. */
+const OTHER_STATEMENTS = [
+  /^import [^;]+;$/gm,
+  /^const [\w$]+ = ".*";$/gm,
+  /^const \w+_registry = new TypeRegistry\(\w+\);$/gm,
+  /^\w+_registry\.registerError\([\w$]+, [\w$]+\);$/gm,
+  /^export const errorTypeRegistries = \[[\w\s,]*\];$/gm,
+];
+
+/**
+ * Each SDK client describes all of its operations in one file of array literals, which esbuild cannot prove to be free
+ * of side effects. Marked pure, the operations that we never call drop out.
+ */
+export function markSchemasPure(source: string, path: string): string {
+  const unknown = [SCHEMA, ...OTHER_STATEMENTS].reduce((rest, known) => rest.replace(known, ''), source).trim();
+  if (unknown) throw sdkChanged(`${path} has a statement of a new kind: ${unknown.slice(0, 80)}`);
+  return source.replace(SCHEMA, (statement, declaration: string, value: string) => {
+    // Data and `() => OtherSchema` only: no call, assignment or `new`.
+    if (/[(=`]|\bnew\b|\+\+|--/.test(value.replaceAll('() =>', ''))) {
+      throw sdkChanged(`${path} has a schema that is more than data: ${statement.slice(0, 80)}`);
+    }
+    return `${declaration}/* @__PURE__ */ (() => (${value}))();`;
+  });
+}
+
+/** `root` is where the SDK is installed. */
+export function trimSdk(root: string): Plugin {
+  return {
+    name: 'trim-sdk',
+    setup(build) {
+      const clients = new Set<string>();
+      const marked = new Set<string>();
+      let credentialsReplaced = false;
+      const clientOf = (path: string): string => /client-[\w-]+(?=[\\/]dist-)/.exec(path)?.[0] ?? path;
+
+      build.onLoad({ filter: /@aws-sdk[\\/]client-[\w-]+[\\/]dist-\w+[\\/]index\.js$/ }, ({ path }) => {
+        clients.add(clientOf(path));
+        return undefined;
+      });
+      build.onLoad({ filter: /@aws-sdk[\\/]client-[\w-]+[\\/]dist-es[\\/]schemas[\\/]/ }, async ({ path }) => {
+        marked.add(clientOf(path));
+        return { contents: markSchemasPure(await readFile(path, 'utf8'), path) };
+      });
+
+      // Lambda puts the role's credentials in the environment. The rest of the chain brings three more clients along.
+      build.onLoad({ filter: /@aws-sdk[\\/]credential-provider-node[\\/]dist-es[\\/]index\.js$/ }, () => {
+        credentialsReplaced = true;
+        return {
+          contents: `export { fromEnv as defaultProvider } from '@aws-sdk/credential-provider-env';`,
+          resolveDir: root,
+        };
+      });
+
+      build.onEnd(({ errors }) => {
+        if (errors.length > 0) return;
+        const missed = [...clients].filter((client) => !marked.has(client));
+        if (missed.length > 0) throw sdkChanged(`no schema file was found in ${missed.join(', ')}`);
+        if (clients.size > 0 && !credentialsReplaced) throw sdkChanged('the default credential chain has moved');
+      });
+    },
+  };
+}
+
+function sdkChanged(what: string): Error {
+  return new Error(`The AWS SDK has changed: ${what}. Adapt infra/bundler/sdk-trimming.ts.`);
+}

@@ -1,0 +1,46 @@
+import { readFileSync, statSync } from 'node:fs';
+import { LineCounter, parseDocument } from 'yaml';
+import type { Settings } from '../functions/policy/settings.js';
+import { parseSettings, SettingsError } from './parse-settings.js';
+
+export { parseSettings, SettingsError };
+
+const MOST_BYTES = 1024 * 1024;
+const MOST_ALIASES = 1000;
+
+/** Reads YAML or JSON. Throws `SettingsError`. */
+export function readSettingsFile(path: string): Settings {
+  return parseSettings(readValue(path), path);
+}
+
+function readValue(path: string): unknown {
+  try {
+    if (statSync(path).size > MOST_BYTES) throw new Error('It is larger than the limit of 1 MB.');
+    return parseYaml(new TextDecoder().decode(readFileSync(path)));
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    throw new SettingsError(path, [code === 'ENOENT' ? 'There is no such file.' : message], { cause });
+  }
+}
+
+function parseYaml(text: string): unknown {
+  if (/[\0\uFFFD]/.test(text)) throw new Error('It is not UTF-8 text (PowerShell writes UTF-16). Save it as UTF-8.');
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, {
+    // Every value stays text until the schema says what it is, so that the tag value 1.10 does not become 1.1.
+    schema: 'failsafe',
+    customTags: ['null'],
+    merge: true,
+    stringKeys: true,
+    // A pretty error quotes the line, and that may hold a webhook URL.
+    prettyErrors: false,
+    lineCounter,
+  });
+  const [error] = document.errors;
+  if (error) {
+    const { line, col } = lineCounter.linePos(error.pos[0]);
+    const why = error.code === 'MULTIPLE_DOCS' ? 'A second document starts here' : error.message;
+    throw new Error(`Line ${line}, column ${col}: ${why.replace(/https?:\S+/g, 'a URL')}.`);
+  }
+  return document.toJS({ maxAliasCount: MOST_ALIASES });
+}
