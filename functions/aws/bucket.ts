@@ -1,0 +1,74 @@
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  ListObjectsV2Command,
+  PutObjectCommand,
+  S3Client,
+} from '@aws-sdk/client-s3';
+import { failingFast } from './client-options.js';
+import type { Deployment } from './deployment.js';
+import type { Bucket } from './ports.js';
+import { type SdkError, undefinedOn } from './sdk-error.js';
+
+/** The last is the answer to `If-Match` on an object that has been deleted. */
+const LOST_THE_RACE = ['PreconditionFailed', 'ConditionalRequestConflict', 'NoSuchKey'];
+const LARGEST_PAGE = 1000;
+
+export function awsBucket({
+  region,
+  account,
+  bucketName,
+}: Pick<Deployment, 'region' | 'account' | 'bucketName'>): Bucket {
+  const client = new S3Client({
+    ...failingFast(region),
+    // The signature already covers a hash of the body.
+    requestChecksumCalculation: 'WHEN_REQUIRED',
+    responseChecksumValidation: 'WHEN_REQUIRED',
+  });
+  const bucket = { Bucket: bucketName, ExpectedBucketOwner: account };
+
+  const get: Bucket['get'] = async (Key) => {
+    const reply = await client.send(new GetObjectCommand({ ...bucket, Key })).catch(undefinedOn('NoSuchKey'));
+    return reply && { body: (await reply.Body?.transformToString()) ?? '', etag: etagOf(reply) };
+  };
+
+  return {
+    get,
+
+    async put(Key, Body, etag) {
+      const condition = etag === undefined ? { IfNoneMatch: '*' } : { IfMatch: etag };
+      const command = new PutObjectCommand({ ...bucket, ...condition, Key, Body, ContentType: 'application/json' });
+      return client.send(command).then(etagOf, async (error: SdkError) => {
+        if (!LOST_THE_RACE.includes(error.name)) throw error;
+        if (error.$metadata?.attempts === 1) return undefined;
+        // When a reply is lost the SDK sends the write again, and then the other writer may be our own first attempt.
+        const stored = await get(Key);
+        return stored?.body === Body ? stored.etag : undefined;
+      });
+    },
+
+    async delete(Key) {
+      await client.send(new DeleteObjectCommand({ ...bucket, Key }));
+    },
+
+    async list(Prefix, { after: StartAfter, limit = Number.POSITIVE_INFINITY } = {}) {
+      const objects: { key: string; etag: string }[] = [];
+      let ContinuationToken: string | undefined;
+      while (objects.length < limit) {
+        const MaxKeys = Math.min(LARGEST_PAGE, limit - objects.length);
+        const page = await client.send(
+          new ListObjectsV2Command({ ...bucket, Prefix, StartAfter, MaxKeys, ContinuationToken }),
+        );
+        for (const object of page.Contents ?? []) objects.push({ key: object.Key ?? '', etag: etagOf(object) });
+        ContinuationToken = page.NextContinuationToken;
+        if (!ContinuationToken) break;
+      }
+      return objects;
+    },
+  };
+}
+
+function etagOf({ ETag }: { ETag?: string }): string {
+  if (!ETag) throw new Error('S3 answered without an ETag');
+  return ETag;
+}

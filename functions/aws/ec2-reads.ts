@@ -1,0 +1,113 @@
+import {
+  DescribeSecurityGroupsCommand,
+  type EC2Client,
+  paginateDescribeNetworkInterfaces,
+  paginateDescribeSecurityGroupRules,
+  paginateDescribeSecurityGroups,
+  paginateDescribeVpcs,
+} from '@aws-sdk/client-ec2';
+import { groupFromEc2, ruleFromEc2 } from '../rules/ec2-shapes.js';
+import type { Rule } from '../rules/rule.js';
+import { MINUTE } from '../time.js';
+import type { Ec2 } from './ports.js';
+import { undefinedOn } from './sdk-error.js';
+
+/** As many as one filter takes, so that the rules of a page can be asked for together. */
+const GROUPS_PER_PAGE = 200;
+const LARGEST_PAGE = 1000;
+const INTERFACES_PER_PAGE = 100;
+
+const ifNoSuchGroup = undefinedOn('InvalidGroup.NotFound', 'InvalidGroupId.Malformed');
+
+/** `client` reads single groups, and `pagingClient` the whole region. */
+export function ec2Reads(client: EC2Client, pagingClient: EC2Client): Omit<Ec2, 'authorize' | 'revoke' | 'redescribe'> {
+  async function rules(groupId: string): Promise<Rule[]> {
+    const byGroup = await rulesByGroup(client, [groupId]).catch(ifNoSuchGroup);
+    return byGroup?.get(groupId) ?? [];
+  }
+
+  return {
+    rules,
+
+    async group(groupId) {
+      const [reply, detailed] = await Promise.all([
+        client.send(new DescribeSecurityGroupsCommand({ GroupIds: [groupId] })).catch(ifNoSuchGroup),
+        rules(groupId),
+      ]);
+      const [group] = reply?.SecurityGroups ?? [];
+      return group && { ...groupFromEc2(group), rules: detailed };
+    },
+
+    async groupIdByName(name) {
+      // Unlike the group-name filter, GroupNames looks only in the default VPC and knows no wildcards.
+      const reply = await client
+        .send(new DescribeSecurityGroupsCommand({ GroupNames: [name] }))
+        .catch(ifNoSuchGroup)
+        .catch(undefinedOn('VPCIdNotSpecified', 'InvalidParameterValue', 'InvalidCharacter'));
+      return reply?.SecurityGroups?.[0]?.GroupId;
+    },
+
+    async *groupPages() {
+      for await (const page of paginateDescribeSecurityGroups(
+        { client: pagingClient, pageSize: GROUPS_PER_PAGE },
+        {},
+      )) {
+        if (page.SecurityGroups?.length) yield page.SecurityGroups.map(groupFromEc2);
+      }
+    },
+
+    async withRuleDetails(groups) {
+      // A filter without values would read the whole region.
+      if (groups.length === 0) return [];
+      const ids = groups.map(({ id }) => id);
+      const byGroup = await rulesByGroup(pagingClient, ids);
+      return groups.map((group) => ({ ...group, rules: byGroup.get(group.id) ?? [] }));
+    },
+
+    async isInUse(groupId) {
+      const Filters = [{ Name: 'group-id', Values: [groupId] }];
+      for await (const page of paginateDescribeNetworkInterfaces(
+        { client, pageSize: INTERFACES_PER_PAGE },
+        { Filters },
+      )) {
+        if (page.NetworkInterfaces?.length) return true;
+      }
+      return false;
+    },
+
+    dualStackVpcs: keptForAMinute(() => dualStackVpcs(client)),
+  };
+}
+
+async function rulesByGroup(client: EC2Client, groupIds: string[]): Promise<Map<string | undefined, Rule[]>> {
+  const byGroup = new Map<string | undefined, Rule[]>(groupIds.map((id) => [id, []]));
+  const Filters = [{ Name: 'group-id', Values: groupIds }];
+  for await (const page of paginateDescribeSecurityGroupRules({ client, pageSize: LARGEST_PAGE }, { Filters })) {
+    for (const rule of page.SecurityGroupRules ?? []) byGroup.get(rule.GroupId)?.push(ruleFromEc2(rule));
+  }
+  return byGroup;
+}
+
+async function dualStackVpcs(client: EC2Client): Promise<Set<string>> {
+  const ids = new Set<string>();
+  for await (const page of paginateDescribeVpcs({ client, pageSize: LARGEST_PAGE }, {})) {
+    for (const { VpcId, Ipv6CidrBlockAssociationSet: blocks } of page.Vpcs ?? []) {
+      if (VpcId && blocks?.some((block) => block.Ipv6CidrBlockState?.State === 'associated')) ids.add(VpcId);
+    }
+  }
+  return ids;
+}
+
+/** Callers that come together share one read. A failure is not kept. */
+function keptForAMinute<Value>(read: () => Promise<Value>): () => Promise<Value> {
+  let kept: { value: Promise<Value>; at: number } | undefined;
+  return () => {
+    if (kept && Math.abs(Date.now() - kept.at) < MINUTE) return kept.value;
+    const value = read().catch((error: unknown) => {
+      kept = undefined;
+      throw error;
+    });
+    kept = { value, at: Date.now() };
+    return value;
+  };
+}

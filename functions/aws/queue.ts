@@ -1,0 +1,43 @@
+import { ChangeMessageVisibilityCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+import { failingFast } from './client-options.js';
+import type { Deployment } from './deployment.js';
+import type { Queue } from './ports.js';
+
+/** What the guard can do with a message that it could not handle. */
+export interface Inbox {
+  /** Has the message delivered again sooner than the queue's time-out would. */
+  retryAfter(receiptHandle: string, seconds: number): Promise<void>;
+  /** Puts the body, unchanged, in the dead-letter queue, with the reason as the attribute `why`. */
+  setAside(body: string, why: string): Promise<void>;
+}
+
+const LONGEST_DELAY_SECONDS = 900;
+const LONGEST_REASON = 500;
+
+export function awsQueue(deployment: Pick<Deployment, 'region' | 'queueUrl' | 'deadLetterQueueUrl'>): Queue & Inbox {
+  const { region, queueUrl: QueueUrl, deadLetterQueueUrl } = deployment;
+  const client = new SQSClient({ ...failingFast(region), useQueueUrlAsEndpoint: false });
+  return {
+    async send(reminder, delaySeconds) {
+      const MessageBody = JSON.stringify(reminder);
+      await client.send(new SendMessageCommand({ QueueUrl, MessageBody, DelaySeconds: wholeDelay(delaySeconds) }));
+    },
+
+    async retryAfter(ReceiptHandle, seconds) {
+      const VisibilityTimeout = wholeDelay(seconds);
+      await client.send(new ChangeMessageVisibilityCommand({ QueueUrl, ReceiptHandle, VisibilityTimeout }));
+    },
+
+    async setAside(MessageBody, why) {
+      // The reason may quote the message, and SQS refuses an attribute that is empty or has control characters.
+      const StringValue = why.slice(0, LONGEST_REASON).replace(/[^ -~]/g, '?') || '?';
+      const MessageAttributes = { why: { DataType: 'String', StringValue } };
+      await client.send(new SendMessageCommand({ QueueUrl: deadLetterQueueUrl, MessageBody, MessageAttributes }));
+    },
+  };
+}
+
+/** Rounded up, since a reminder that comes early is dropped. */
+function wholeDelay(seconds: number): number {
+  return Math.min(LONGEST_DELAY_SECONDS, Math.max(0, Math.ceil(seconds)));
+}

@@ -1,0 +1,26 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Services } from '../services.js';
+import { awsBucket } from './bucket.js';
+import type { Deployment } from './deployment.js';
+import { awsEc2 } from './ec2.js';
+import { awsLog } from './log.js';
+import { awsQueue, type Inbox } from './queue.js';
+import { awsTopic } from './topic.js';
+
+export function awsServices(deployment: Deployment): Services & { inbox: Inbox } {
+  const { settings, account, region, ownRoles } = deployment;
+  const queue = awsQueue(deployment);
+  return {
+    settings,
+    account,
+    region,
+    ownRoles,
+    ec2: awsEc2(deployment),
+    bucket: awsBucket(deployment),
+    queue,
+    inbox: queue,
+    topic: awsTopic(deployment),
+    clock: { now: () => Date.now(), sleep: (milliseconds) => sleep(milliseconds) },
+    log: awsLog(deployment),
+  };
+}

@@ -1,0 +1,14 @@
+import { PublishCommand, SNSClient } from '@aws-sdk/client-sns';
+import { snsMessage } from '../alerts/sns-message.js';
+import { failingFast } from './client-options.js';
+import type { Deployment } from './deployment.js';
+import type { Topic } from './ports.js';
+
+export function awsTopic(deployment: Deployment): Topic {
+  const client = new SNSClient(failingFast(deployment.region));
+  return {
+    async publish(alert) {
+      await client.send(new PublishCommand({ TopicArn: deployment.topicArn, ...snsMessage(alert, deployment) }));
+    },
+  };
+}
