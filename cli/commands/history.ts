@@ -1,0 +1,45 @@
+import { plainText } from '../../functions/alerts/plain-text.js';
+import type { History, SnapshotEntry } from '../../functions/control/answers.js';
+import { EXIT } from '../failure.js';
+import { findGroup } from '../groups.js';
+import type { Session } from '../session.js';
+import { readHistory } from '../snapshots.js';
+import type { Colours } from '../terminal.js';
+import { groupText } from '../text/rules.js';
+import { momentText } from '../text/times.js';
+
+const CAUSES: Record<SnapshotEntry['cause'], string> = {
+  'first-seen': 'first seen',
+  change: 'changed',
+  'known-good': 'known good, kept for an incident',
+  'before-restore': 'before a restore',
+  restore: 'restored',
+  accept: 'accepted',
+};
+
+export async function history(session: Session, group: string, { limit }: { limit: number }): Promise<number> {
+  const answer = await readHistory(session, await findGroup(session, group), limit);
+  session.terminal.answer(answer, (colours) => timeline(answer, session.clock.now(), colours));
+  return EXIT.ok;
+}
+
+function timeline(answer: History, now: number, colours: Colours): string[] {
+  const name = colours.bold(groupText(answer));
+  if (answer.snapshots.length === 0) return [`${name} has no snapshot yet. \`sg-guardrail sweep\` takes the first.`];
+  return [
+    `${name}, newest first`,
+    ...answer.snapshots.flatMap((snapshot, index) => [index === 0 ? '' : '|', ...entryLines(snapshot, now, colours)]),
+    ...(answer.nextToken ? [':', 'There are older snapshots. A higher --limit shows them.'] : []),
+  ];
+}
+
+function entryLines(entry: SnapshotEntry, now: number, { bold, cyan, green, red }: Colours): string[] {
+  const { caller, rules } = entry;
+  const moved = [entry.added > 0 && green(`+${entry.added}`), entry.removed > 0 && red(`-${entry.removed}`)];
+  const means = caller?.tool ?? (caller?.console ? 'the console' : undefined);
+  return [
+    [`o ${momentText(entry.time, now)} `, bold(CAUSES[entry.cause]), ...moved].filter(Boolean).join(' '),
+    `|   ${cyan(entry.id)}  ${rules.ingress} ingress, ${rules.egress} egress`,
+    ...(caller ? [`|   by ${plainText(caller.session ?? caller.arn)}${means ? ` with ${means}` : ''}`] : []),
+  ];
+}

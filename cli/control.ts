@@ -1,0 +1,46 @@
+import { InvokeCommand, LambdaClient, LambdaServiceException } from '@aws-sdk/client-lambda';
+import { plainText } from '../functions/alerts/plain-text.js';
+import type { Answers } from '../functions/control/answers.js';
+import type { Payload } from '../functions/control/request.js';
+import { SECOND } from '../functions/time.js';
+import { type AwsAccess, needing } from './aws-access.js';
+import { EXIT, Failure } from './failure.js';
+
+/** Sends a payload to the control function. A `Failure` with `EXIT.badInput` means that it refused the request. */
+export type Control = <Sent extends Payload>(payload: Sent) => Promise<Answers[Sent['action']]>;
+
+/** Longer than the function's own time-out, so that its answer or its error always arrives first. */
+const PATIENCE = 140 * SECOND;
+const MAY_HAVE_ACTED = 'It may have acted all the same: run `sg-guardrail status` before you try again.';
+
+export function controlFunction(access: AwsAccess, name: string): Control {
+  const config = { ...access, requestHandler: { ...access.requestHandler, requestTimeout: PATIENCE } };
+  const retrying = new LambdaClient(config);
+  // Invoke has no idempotency token, so a retry after a lost reply would act a second time.
+  const once = new LambdaClient({ ...config, maxAttempts: 1 });
+
+  return async (payload) => {
+    const reads = onlyReads(payload);
+    const broken = (message: string): Failure =>
+      new Failure(EXIT.broken, reads ? message : `${message} ${MAY_HAVE_ACTED}`);
+    const invoke = new InvokeCommand({ FunctionName: name, Payload: JSON.stringify(payload) });
+    const reply = await needing('lambda:InvokeFunction', (reads ? retrying : once).send(invoke)).catch(
+      (failure: Failure) => {
+        const neverRan = failure.cause instanceof LambdaServiceException && failure.cause.$fault === 'client';
+        throw neverRan || failure.exitCode !== EXIT.broken ? failure : broken(failure.message);
+      },
+    );
+
+    const body = JSON.parse(reply.Payload?.transformToString() ?? '{}');
+    if (!reply.FunctionError) return body;
+    const message = plainText(String(body.errorMessage));
+    if (body.errorType === 'BadRequest') throw new Failure(EXIT.badInput, message);
+    throw broken(`The control function ${name} failed (${message}).`);
+  };
+}
+
+function onlyReads(payload: Payload): boolean {
+  return payload.action === 'restore'
+    ? payload.dryRun === true
+    : ['status', 'history', 'diff'].includes(payload.action);
+}

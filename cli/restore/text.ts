@@ -1,0 +1,55 @@
+import { plainText } from '../../functions/alerts/plain-text.js';
+import type { GroupRestore } from '../../functions/control/answers.js';
+import type { Diff } from '../../functions/rules/diff.js';
+import type { Colours } from '../terminal.js';
+import { accessText, counted, diffLines, groupText } from '../text/rules.js';
+import { stateText } from '../text/states.js';
+
+export function planLines(plans: GroupRestore[], where: string, colours: Colours): string[] {
+  const total = (kind: keyof Diff): number => plans.reduce((sum, { plan }) => sum + (plan?.[kind].length ?? 0), 0);
+  const counts = `${total('added')} to add, ${total('removed')} to revoke, ${total('redescribed')} to redescribe`;
+  const warning = `WARNING: this revokes ${counted(total('removed'), 'rule')}, which can cut traffic off. --keep-extra only adds.`;
+  return [
+    ...plans.flatMap((result) => [...groupPlanLines(result, colours), '']),
+    `Plan for ${where}: ${counts}.`,
+    ...(total('removed') > 0 ? [colours.bold(colours.red(warning))] : []),
+  ];
+}
+
+function groupPlanLines(result: GroupRestore, colours: Colours): string[] {
+  if (result.outcome !== 'dry-run' || !result.plan) return resultLines(result, colours);
+  return [
+    `${colours.bold(groupText(result))}: back to ${stateText(result.target ?? 'known-good')}`,
+    ...diffLines(result.plan, colours),
+    ...messageLines(result),
+  ];
+}
+
+export function resultLines(result: GroupRestore, { bold, green, red, yellow }: Colours): string[] {
+  const { groupId, outcome, changes, snapshotBefore, latestDifferent } = result;
+  const verdict = {
+    restored: green('restored'),
+    'partly-restored': yellow('only partly restored'),
+    failed: red('could not be restored'),
+    pending: yellow('the restore is not yet confirmed. An alert will say how it ended'),
+    'no-change': 'nothing to do',
+    'dry-run': 'not changed',
+  }[outcome];
+  const counts = changes
+    ? ` (${changes.added.length} added, ${changes.revoked.length} revoked, ${changes.redescribed.length} redescribed)`
+    : '';
+  const command = `sg-guardrail restore ${groupId} --snapshot`;
+  return [
+    `${bold(groupText(result))}: ${verdict}${counts}.`,
+    ...messageLines(result),
+    ...(changes?.skipped ?? []).map(({ rule, change, why }) =>
+      yellow(`  ! could not ${change} ${accessText(rule)}: ${plainText(why)}`),
+    ),
+    ...(snapshotBefore && outcome !== 'failed' ? [`  To undo: ${command} ${snapshotBefore}`] : []),
+    ...(latestDifferent ? [`  To go back further: ${command} ${latestDifferent}`] : []),
+  ];
+}
+
+function messageLines({ message }: GroupRestore): string[] {
+  return message ? [`  ${plainText(message)}`] : [];
+}

@@ -1,0 +1,32 @@
+import type { Clock } from '../functions/aws/ports.js';
+import { type AwsAccess, awsAccess } from './aws-access.js';
+import { type Control, controlFunction } from './control.js';
+import { findInstall, type Install } from './install.js';
+import type { Terminal } from './terminal.js';
+
+export interface GlobalOptions {
+  profile?: string;
+  region?: string;
+  stack?: string;
+  json?: boolean;
+}
+
+/** What a command needs to work on one install. */
+export interface Session {
+  terminal: Terminal;
+  clock: Clock;
+  access: AwsAccess;
+  install: Install;
+  control: Control;
+}
+
+export async function openSession(options: GlobalOptions, terminal: Terminal, clock: Clock): Promise<Session> {
+  const access = await awsAccess(options);
+  const install = await findInstall(access, options.stack);
+  return { terminal, clock, access, install, control: controlFunction(access, install.controlFunctionName) };
+}
+
+/** `account 111122223333, eu-west-1` */
+export function whereText({ install, access }: Session): string {
+  return `account ${install.account}, ${access.region}`;
+}

@@ -1,0 +1,33 @@
+import { plainText } from '../../functions/alerts/plain-text.js';
+import type { Diff } from '../../functions/rules/diff.js';
+import type { Rule } from '../../functions/rules/rule.js';
+import { ruleText } from '../../functions/rules/rule-text.js';
+import type { Colours } from '../terminal.js';
+
+export function groupText({ groupId, groupName }: { groupId: string; groupName?: string }): string {
+  return groupName ? `${plainText(groupName)} (${groupId})` : groupId;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `ingress tcp 5432 from 10.0.0.0/16` */
+export function accessText(rule: Rule): string {
+  return `${rule.direction.padEnd('ingress'.length)} ${ruleText(rule)}`;
+}
+
+/** The signs carry the meaning, so nothing is lost without colour. */
+export function diffLines({ added, removed, redescribed }: Diff, { green, red, yellow }: Colours): string[] {
+  const line = (rule: Rule): string =>
+    rule.description ? `${accessText(rule)}  ${described(rule)}` : accessText(rule);
+  return [
+    ...removed.map((rule) => red(`  - ${line(rule)}`)),
+    ...added.map((rule) => green(`  + ${line(rule)}`)),
+    ...redescribed.map(({ from, to }) => yellow(`  ~ ${accessText(to)}  ${described(from)} -> ${described(to)}`)),
+  ];
+}
+
+function described({ description = '' }: Rule): string {
+  return `"${plainText(description)}"`;
+}

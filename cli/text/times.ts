@@ -1,0 +1,26 @@
+import { DAY, HOUR, MINUTE, SECOND } from '../../functions/time.js';
+
+/** `2026-12-25 14:30:00 UTC`, in this machine's zone, as typed times are. */
+export function timeText(at: number | string): string {
+  const date = new Date(at);
+  const zone = new Intl.DateTimeFormat('en-US', { timeZoneName: 'short' }).formatToParts(date).at(-1)?.value;
+  // Swedish is the locale whose format is ISO 8601 with a space.
+  return `${date.toLocaleString('sv-SE')} ${zone}`;
+}
+
+/** `5 min ago` or `in 2 h` */
+export function relativeText(at: string, now: number): string {
+  const distance = Math.abs(now - Date.parse(at));
+  const units = [
+    [DAY, 'days'],
+    [HOUR, 'h'],
+    [MINUTE, 'min'],
+  ] as const;
+  const [size, unit] = units.find(([size]) => distance >= 2 * size) ?? [SECOND, 's'];
+  const span = `${Math.round(distance / size)} ${unit}`;
+  return Date.parse(at) > now ? `in ${span}` : `${span} ago`;
+}
+
+export function momentText(at: string | null, now: number): string {
+  return at === null ? 'none yet' : `${timeText(at)} (${relativeText(at, now)})`;
+}

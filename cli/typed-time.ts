@@ -1,0 +1,32 @@
+import { casual } from 'chrono-node/en';
+import { plainText } from '../functions/alerts/plain-text.js';
+import { isoTime } from '../functions/time.js';
+import { EXIT, Failure } from './failure.js';
+import type { Session } from './session.js';
+import { timeText } from './text/times.js';
+
+const EXAMPLES = 'Write it like "2h ago", "yesterday 14:00" or 2026-12-25T14:30:00Z.';
+const DAY_OR_MONTH_FIRST = /(?<![\d/])(0?[1-9]|1[0-2])\/(0?[1-9]|1[0-2])\b/;
+
+/** A past time as a person types it. Without a zone it is in this machine's. `flag` names the option in errors. */
+export function parseTime(flag: string, typed: string, now: number): number {
+  const text = typed.trim();
+  const refuse = (why: string): Failure =>
+    new Failure(EXIT.badInput, `${flag} "${plainText(text)}" ${why} ${EXAMPLES}`);
+  const [result] = casual.parse(text, new Date(now));
+  if (!result) throw refuse('is not a time.');
+  // chrono finds times inside other text, so "yesterday 25:00" would pass as "yesterday".
+  if (result.text.trim() !== text) throw refuse(`is not a time: only "${plainText(result.text)}" was understood.`);
+  if (result.end) throw refuse('is a range, not one time.');
+  if (DAY_OR_MONTH_FIRST.test(text)) throw refuse('could have the day or the month first.');
+  const at = result.date().getTime();
+  if (at > now) throw refuse(`is in the future: ${timeText(at)}.`);
+  return at;
+}
+
+/** The same as ISO 8601, after telling the user how it was understood. */
+export function understoodTime({ terminal, clock }: Session, flag: string, typed: string): string {
+  const at = parseTime(flag, typed, clock.now());
+  terminal.note(`${flag} "${plainText(typed)}" is ${timeText(at)}.`);
+  return isoTime(at);
+}
