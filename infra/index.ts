@@ -1,0 +1,1 @@
+export { SecurityGroupGuardrail, type SecurityGroupGuardrailProps } from './guardrail.js';

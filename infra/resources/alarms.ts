@@ -1,0 +1,75 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import { Alarm, type AlarmProps, ComparisonOperator, Metric, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
+import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
+import type { Rule } from 'aws-cdk-lib/aws-events';
+import type { Queue } from 'aws-cdk-lib/aws-sqs';
+import type { Construct } from 'constructs';
+import type { Parts } from './parts.js';
+
+/** A reminder may be delayed for 900 seconds on purpose, and that time counts towards its age. */
+const OLDEST_NORMAL_SECONDS = 900 + 120;
+
+export function addAlarms(
+  scope: Construct,
+  { settings, topic, queue, deadLetters }: Parts,
+  sweepRules: readonly Rule[],
+  slackDeadLetters: Queue | undefined,
+): Alarm[] {
+  const alarms: Alarm[] = [];
+  const add = (id: string, props: Pick<AlarmProps, 'metric' | 'threshold'> & Partial<AlarmProps>): Alarm => {
+    const alarm = new Alarm(scope, id, {
+      comparisonOperator: ComparisonOperator.GREATER_THAN_THRESHOLD,
+      evaluationPeriods: 1,
+      treatMissingData: TreatMissingData.NOT_BREACHING,
+      ...props,
+    });
+    alarm.addAlarmAction(new SnsAction(topic));
+    alarms.push(alarm);
+    return alarm;
+  };
+  const period = Duration.minutes(1);
+  // SQS stops reporting on an idle queue, which must not clear the alarm while letters lie in it.
+  const anyMessage = (dead: Queue): Pick<AlarmProps, 'metric' | 'threshold' | 'treatMissingData'> => ({
+    metric: dead.metricApproximateNumberOfMessagesVisible({ period }),
+    threshold: 0,
+    treatMissingData: TreatMissingData.IGNORE,
+  });
+
+  add('DeadLettersAlarm', {
+    ...anyMessage(deadLetters),
+    alarmDescription:
+      "sg-guardrail gave up on an event, so a change to a security group may have gone unjudged. Find the error in the guard function's log and fix it, run `npx sg-guardrail sweep`, then purge the dead-letter queue to clear this alarm.",
+  });
+  add('QueueAgeAlarm', {
+    metric: queue.metricApproximateAgeOfOldestMessage({ period }),
+    threshold: OLDEST_NORMAL_SECONDS,
+    alarmDescription:
+      "sg-guardrail is not keeping up with its queue, so restores and alerts are late. Look for errors in the guard function's log, for Lambda throttling, and for a disabled SQS trigger.",
+  });
+  if (slackDeadLetters) {
+    add('SlackDeliveryAlarm', {
+      ...anyMessage(slackDeadLetters),
+      alarmDescription:
+        "An sg-guardrail alert did not reach Slack. Read it in the Slack dead-letter queue. The slack function's log has Slack's answer: check the webhook URL in the secret, then purge that queue to clear this alarm.",
+    });
+  }
+  const missingSweep = add('MissingSweepAlarm', {
+    metric: ownMetric(scope, 'Sweeps').with({ period: Duration.minutes(settings.sweepMinutes) }),
+    comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
+    threshold: 1,
+    // Half an hour at least, since a large account's sweep can take many minutes.
+    evaluationPeriods: Math.max(3, Math.ceil(30 / settings.sweepMinutes)),
+    treatMissingData: TreatMissingData.BREACHING,
+    alarmDescription:
+      "No sg-guardrail sweep has finished lately, so changes that raise no event go unnoticed. On a new install this clears with the first sweep. Otherwise run `npx sg-guardrail sweep` to see the error, and check the sweep function's log and that its schedule rule is enabled.",
+  });
+  // Created last, so that the first sweep has the best chance of coming before the first evaluation.
+  missingSweep.node.addDependency(...sweepRules);
+  missingSweep.addOkAction(new SnsAction(topic));
+  return alarms;
+}
+
+export function ownMetric(scope: Construct, metricName: 'Sweeps' | 'Restores'): Metric {
+  const dimensionsMap = { service: Stack.of(scope).stackName };
+  return new Metric({ namespace: 'SgGuardrail', metricName, dimensionsMap, statistic: 'Sum' });
+}

@@ -1,0 +1,50 @@
+import { Duration, RemovalPolicy } from 'aws-cdk-lib';
+import { ReadWriteType, Trail } from 'aws-cdk-lib/aws-cloudtrail';
+import type { IKey } from 'aws-cdk-lib/aws-kms';
+import { BlockPublicAccess, Bucket, BucketEncryption, type BucketProps, type IBucket } from 'aws-cdk-lib/aws-s3';
+import type { Construct } from 'constructs';
+import type { Settings } from '../../functions/policy/settings.js';
+
+const OLD_VERSION_DAYS = 30;
+const TRAIL_DAYS = 90;
+
+export function createBucket(scope: Construct, settings: Settings, key: IKey | undefined): IBucket {
+  if (settings.existingBucket) return Bucket.fromBucketName(scope, 'Snapshots', settings.existingBucket);
+  const expiration = Duration.days(settings.historyDays);
+  const bucket = retainedBucket(scope, 'Snapshots', {
+    versioned: true,
+    ...(key && { encryption: BucketEncryption.KMS, encryptionKey: key, bucketKeyEnabled: true }),
+    lifecycleRules: [
+      { id: 'snapshots', prefix: 'snapshots/', expiration },
+      { id: 'notices', prefix: 'notices/', expiration },
+      {
+        id: 'old-versions',
+        noncurrentVersionExpiration: Duration.days(OLD_VERSION_DAYS),
+        expiredObjectDeleteMarker: true,
+      },
+    ],
+  });
+  // An install that reuses the bucket adds no policy, so this one must go on refusing plain HTTP.
+  bucket.policy?.applyRemovalPolicy(RemovalPolicy.RETAIN);
+  return bucket;
+}
+
+/** The least that makes EC2's calls reach EventBridge: this region's write events. */
+export function createTrail(scope: Construct): void {
+  new Trail(scope, 'Trail', {
+    bucket: retainedBucket(scope, 'TrailLogs', { lifecycleRules: [{ expiration: Duration.days(TRAIL_DAYS) }] }),
+    managementEvents: ReadWriteType.WRITE_ONLY,
+    isMultiRegionTrail: false,
+    includeGlobalServiceEvents: false,
+  });
+}
+
+function retainedBucket(scope: Construct, id: string, props: BucketProps): Bucket {
+  return new Bucket(scope, id, {
+    encryption: BucketEncryption.S3_MANAGED,
+    blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
+    enforceSSL: true,
+    removalPolicy: RemovalPolicy.RETAIN,
+    ...props,
+  });
+}

@@ -1,0 +1,65 @@
+import { Stack } from 'aws-cdk-lib';
+import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { USE_KEY } from './key.js';
+import type { Parts } from './parts.js';
+
+const AUTHORIZE = ['AuthorizeSecurityGroupIngress', 'AuthorizeSecurityGroupEgress'];
+const BUCKET_FOLDERS = ['groups', 'snapshots', 'state', 'notices'];
+
+export function permitGuard(role: IRole, parts: Parts): void {
+  permitWatching(role, parts);
+  const receiving = [
+    'sqs:ReceiveMessage',
+    'sqs:DeleteMessage',
+    'sqs:ChangeMessageVisibility',
+    'sqs:GetQueueAttributes',
+  ];
+  allow(role, receiving, [parts.queue.queueArn]);
+  allow(role, ['sqs:SendMessage'], [parts.deadLetters.queueArn]);
+  if (parts.settings.mode === 'restore') permitRuleChanges(role);
+}
+
+export function permitSweep(role: IRole, parts: Parts): void {
+  permitWatching(role, parts);
+  allow(role, ['s3:DeleteObject'], [parts.bucket.arnForObjects('groups/*')]);
+  allow(role, ['cloudtrail:DescribeTrails'], ['*']);
+  // An organization's trail belongs to another account, and a trail for all regions may have its home in another.
+  const trails = `arn:${Stack.of(role).partition}:cloudtrail:*:*:trail/*`;
+  allow(role, ['cloudtrail:GetTrailStatus', 'cloudtrail:GetEventSelectors'], [trails]);
+}
+
+/** In alert mode too: restoring by hand is what an alert asks for. */
+export function permitControl(role: IRole, parts: Parts): void {
+  permitSweep(role, parts);
+  permitRuleChanges(role);
+}
+
+export function allow(role: IRole, actions: string[], resources: string[], conditions?: Record<string, unknown>): void {
+  role.addToPrincipalPolicy(new PolicyStatement({ actions, resources, conditions }));
+}
+
+function permitWatching(role: IRole, { bucket, queue, topic, key }: Parts): void {
+  const reads = ['SecurityGroups', 'SecurityGroupRules', 'NetworkInterfaces', 'Vpcs'].map(
+    (what) => `ec2:Describe${what}`,
+  );
+  allow(role, reads, ['*']);
+  // Without ListBucket, S3 answers 403 for a key that does not exist.
+  allow(role, ['s3:ListBucket'], [bucket.bucketArn]);
+  const objects = BUCKET_FOLDERS.map((folder) => bucket.arnForObjects(`${folder}/*`));
+  allow(role, ['s3:GetObject', 's3:PutObject'], objects);
+  allow(role, ['sqs:SendMessage'], [queue.queueArn]);
+  topic.grantPublish(role);
+  if (key) allow(role, USE_KEY, [key.keyArn]);
+}
+
+function permitRuleChanges(role: IRole): void {
+  const all = (resource: string): string => Stack.of(role).formatArn({ service: 'ec2', resource, resourceName: '*' });
+  const authorize = AUTHORIZE.map((action) => `ec2:${action}`);
+  allow(role, authorize, [all('security-group'), all('security-group-rule')]);
+  const edits = ['Ingress', 'Egress'].flatMap((direction) => [
+    `ec2:RevokeSecurityGroup${direction}`,
+    `ec2:UpdateSecurityGroupRuleDescriptions${direction}`,
+  ]);
+  allow(role, edits, [all('security-group')]);
+  allow(role, ['ec2:CreateTags'], [all('security-group-rule')], { StringEquals: { 'ec2:CreateAction': AUTHORIZE } });
+}

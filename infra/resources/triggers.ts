@@ -1,0 +1,86 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import { Rule, type RuleProps, Schedule } from 'aws-cdk-lib/aws-events';
+import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { Queue } from 'aws-cdk-lib/aws-sqs';
+import type { Construct } from 'constructs';
+import type { Functions } from './functions.js';
+import type { Parts } from './parts.js';
+
+const WATCHED_CALLS = [
+  'AuthorizeSecurityGroupIngress',
+  'AuthorizeSecurityGroupEgress',
+  'RevokeSecurityGroupIngress',
+  'RevokeSecurityGroupEgress',
+  'ModifySecurityGroupRules',
+  'UpdateSecurityGroupRuleDescriptionsIngress',
+  'UpdateSecurityGroupRuleDescriptionsEgress',
+  'CreateSecurityGroup',
+  'DeleteSecurityGroup',
+];
+
+const EVENTBRIDGE = new ServicePrincipal('events.amazonaws.com');
+
+/** Gives the rules that start a sweep. */
+export function addTriggers(
+  scope: Construct,
+  { settings, queue, deadLetters }: Parts,
+  { guard, sweep }: Functions,
+): Rule[] {
+  const { account, region, stackId } = Stack.of(scope);
+  // The CDK's own targets would open an encrypted queue to every rule in the account.
+  const rule = (id: string, arn: string, props: RuleProps): Rule =>
+    new Rule(scope, id, {
+      ...props,
+      targets: [{ bind: () => ({ arn, deadLetterConfig: { arn: deadLetters.queueArn } }) }],
+    });
+
+  const calls = rule('Calls', queue.queueArn, {
+    description: 'sg-guardrail: every call that changes a security group, failed ones too',
+    eventPattern: {
+      source: ['aws.ec2'],
+      detailType: ['AWS API Call via CloudTrail'],
+      // Events that other accounts and regions forward to this bus are about groups that the guard cannot see.
+      account: [account],
+      region: [region],
+      detail: { eventSource: ['ec2.amazonaws.com'], eventName: WATCHED_CALLS },
+    },
+  });
+  guard.addEventSourceMapping('Queue', {
+    eventSourceArn: queue.queueArn,
+    batchSize: 10,
+    reportBatchItemFailures: true,
+  });
+
+  const sweepRules = [
+    rule('Schedule', sweep.functionArn, {
+      description: 'sg-guardrail: the regular sweep',
+      schedule: Schedule.rate(Duration.minutes(settings.sweepMinutes)),
+    }),
+    // Unlike a custom resource, this cannot fail or hold up the deploy, however large the account.
+    rule('Deployed', sweep.functionArn, {
+      description: 'sg-guardrail: a sweep as soon as this stack is deployed',
+      eventPattern: {
+        source: ['aws.cloudformation'],
+        detailType: ['CloudFormation Stack Status Change'],
+        detail: { 'stack-id': [stackId], 'status-details': { status: ['CREATE_COMPLETE', 'UPDATE_COMPLETE'] } },
+      },
+    }),
+  ];
+  for (const { node, ruleArn } of sweepRules)
+    sweep.addPermission(node.id, { principal: EVENTBRIDGE, sourceArn: ruleArn });
+
+  admit(queue, [calls]);
+  admit(deadLetters, [calls, ...sweepRules]);
+  return sweepRules;
+}
+
+function admit(queue: Queue, rules: readonly Rule[]): void {
+  queue.addToResourcePolicy(
+    new PolicyStatement({
+      principals: [EVENTBRIDGE],
+      actions: ['sqs:SendMessage'],
+      resources: [queue.queueArn],
+      conditions: { ArnEquals: { 'aws:SourceArn': rules.map((rule) => rule.ruleArn) } },
+    }),
+  );
+}
