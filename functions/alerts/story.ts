@@ -58,7 +58,7 @@ export function story(alert: Alert): Section[] {
 
 /** `2026-12-25 14:30:00 UTC` */
 export function clockTime(isoTime: string): string {
-  return shortLine(isoTime, 40).replace(/T([\d:]+)(\.\d+)?Z$/, ' $1 UTC');
+  return shortLine(isoTime, 40).replace(/T([\d:]+)(\.\d+)?(Z|\+0000)$/, ' $1 UTC');
 }
 
 function section(title: string, sentences: string[], omitted = 0): Section {
