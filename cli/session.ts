@@ -3,6 +3,7 @@ import { type AwsAccess, awsAccess } from './aws-access.js';
 import { type Control, controlFunction } from './control.js';
 import { findInstall, type Install } from './install.js';
 import type { Terminal } from './terminal.js';
+import { flagsText } from './text/commands.js';
 
 export interface GlobalOptions {
   profile?: string;
@@ -18,12 +19,22 @@ export interface Session {
   access: AwsAccess;
   install: Install;
   control: Control;
+  /** A command to copy, which reaches the same install as this one. */
+  commandLine(words: string): string;
 }
 
 export async function openSession(options: GlobalOptions, terminal: Terminal, clock: Clock): Promise<Session> {
   const access = await awsAccess(options);
   const install = await findInstall(access, options.stack);
-  return { terminal, clock, access, install, control: controlFunction(access, install.controlFunctionName) };
+  const { profile, region, stack } = options;
+  return {
+    terminal,
+    clock,
+    access,
+    install,
+    control: controlFunction(access, install.controlFunctionName),
+    commandLine: (words) => `npx sg-guardrail ${words}${flagsText({ profile, region, stack })}`,
+  };
 }
 
 /** `account 111122223333, eu-west-1` */

@@ -5,6 +5,7 @@ import { ScratchGroup } from '../drill/scratch-group.js';
 import { EXIT } from '../failure.js';
 import type { Session } from '../session.js';
 import type { Colours } from '../terminal.js';
+import { flagsText } from '../text/commands.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 type Signal = (typeof SIGNALS)[number];
@@ -43,8 +44,7 @@ async function cleanUp({ terminal, access }: Session, group: ScratchGroup): Prom
     if (deleted) terminal.note(`Deleted ${deleted}.`);
     return true;
   } catch (error) {
-    const profile = access.profile ? ` --profile '${plainText(access.profile).replaceAll("'", "'\\''")}'` : '';
-    const aws = `aws ec2 --region ${access.region}${profile}`;
+    const aws = `aws${flagsText({ profile: access.profile, region: access.region })} ec2`;
     const lookUp = `"$(${aws} describe-security-groups --filters Name=group-name,Values=${group.name} --query 'SecurityGroups[0].GroupId' --output text)"`;
     terminal.note(({ red }) => [
       red(`The scratch group ${group.name} could not be deleted. ${(error as Error).message}`),

@@ -1,4 +1,5 @@
 import { plainText } from '../../functions/alerts/plain-text.js';
+import { toolName } from '../../functions/alerts/story.js';
 import type { History, SnapshotEntry } from '../../functions/control/answers.js';
 import { EXIT } from '../failure.js';
 import { findGroup } from '../groups.js';
@@ -36,7 +37,7 @@ function timeline(answer: History, now: number, colours: Colours): string[] {
 function entryLines(entry: SnapshotEntry, now: number, { bold, cyan, green, red }: Colours): string[] {
   const { caller, rules } = entry;
   const moved = [entry.added > 0 && green(`+${entry.added}`), entry.removed > 0 && red(`-${entry.removed}`)];
-  const means = caller?.tool ?? (caller?.console ? 'the console' : undefined);
+  const means = caller?.tool ? toolName(caller.tool) : caller?.console && 'the console';
   return [
     [`o ${momentText(entry.time, now)} `, bold(CAUSES[entry.cause]), ...moved].filter(Boolean).join(' '),
     `|   ${cyan(entry.id)}  ${rules.ingress} ingress, ${rules.egress} egress`,

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
+import { counted } from '../../functions/alerts/headline.js';
 import type { GroupRestore, RestoreOfMany } from '../../functions/control/answers.js';
 import { EXIT, Failure } from '../failure.js';
 import { findGroup } from '../groups.js';
 import { pinnedRequests, type RestoreRequest, resultsOf } from '../restore/requests.js';
 import { planLines, resultLines } from '../restore/text.js';
-import { type Session, whereText } from '../session.js';
+import type { Session } from '../session.js';
 import { snapshotIdOf } from '../snapshots.js';
 import type { Text } from '../terminal.js';
-import { counted } from '../text/rules.js';
 import { understoodTime } from '../typed-time.js';
 
 interface Options {
@@ -32,8 +32,9 @@ export async function restore(session: Session, groups: string[], options: Optio
   const plans = await plansOf(session, [{ ...(await requestOf(session, groups, options)), keepExtra, reason }]);
   if (plans.length === 0) return answer([], () => ['No group has an open loss.']);
   const work = plans.filter((plan) => plan.outcome === 'dry-run');
-  if (work.length === 0) return answer(plans, (colours) => plans.flatMap((plan) => resultLines(plan, colours)));
-  const planText: Text = (colours) => planLines(plans, whereText(session), colours);
+  if (work.length === 0)
+    return answer(plans, (colours) => plans.flatMap((plan) => resultLines(session, plan, colours)));
+  const planText: Text = (colours) => planLines(session, plans, colours);
   if (options.dryRun) return answer(plans, (colours) => [...planText(colours), 'A dry run: nothing was changed.']);
 
   terminal.note(planText);
@@ -44,7 +45,7 @@ export async function restore(session: Session, groups: string[], options: Optio
   const report = (): number => {
     const remaining = work.map((plan) => plan.groupId).filter((id) => !done.some((result) => result.groupId === id));
     const text: Text = (colours) => [
-      ...done.flatMap((result) => resultLines(result, colours)),
+      ...done.flatMap((result) => resultLines(session, result, colours)),
       ...(remaining.length > 0 ? [`No result for: ${remaining.join(' ')}`] : []),
     ];
     return answer([...done, ...plans.filter((plan) => plan.outcome !== 'dry-run')], text, remaining);

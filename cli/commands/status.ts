@@ -1,3 +1,4 @@
+import { counted } from '../../functions/alerts/headline.js';
 import { plainText } from '../../functions/alerts/plain-text.js';
 import type { Forecast, GroupStatus, Status } from '../../functions/control/answers.js';
 import { isLoss } from '../../functions/policy/finding.js';
@@ -7,7 +8,7 @@ import { findGroup } from '../groups.js';
 import { type Session, whereText } from '../session.js';
 import type { Colours } from '../terminal.js';
 import { pauseText } from '../text/pauses.js';
-import { counted, groupText } from '../text/rules.js';
+import { groupText } from '../text/rules.js';
 import { momentText, relativeText } from '../text/times.js';
 
 export async function status(session: Session, group: string | undefined): Promise<number> {
@@ -19,7 +20,7 @@ export async function status(session: Session, group: string | undefined): Promi
     ...installLines(answer, now, colours),
     ...(answer.group ? ['', ...groupLines(answer.group, now, colours)] : []),
     '',
-    ...openLines(answer, now, colours),
+    ...openLines(session, answer, colours),
   ]);
   const isWell = answer.open.length + answer.unreadable.length === 0 && answer.trail.logging !== false;
   return isWell ? EXIT.ok : EXIT.attention;
@@ -71,17 +72,23 @@ function forecastLines(label: string, { restored, holds, why }: Forecast, { gree
   ];
 }
 
-function openLines({ open, openNotShown }: Status, now: number, { bold, green, red }: Colours): string[] {
+function openLines(
+  { clock, commandLine }: Session,
+  { open, openNotShown }: Status,
+  { bold, green, red }: Colours,
+): string[] {
   if (open.length === 0) return [green('No open findings.')];
   const lost = open.find(({ findings }) => findings.some(isLoss));
   return [
     red(`Open findings in ${counted(open.length + openNotShown, 'group')}:`),
     ...open.flatMap((group) => [
-      `  ${bold(groupText(group))}, opened ${relativeText(group.since, now)}`,
+      `  ${bold(groupText(group))}, opened ${relativeText(group.since, clock.now())}`,
       ...group.findings.map(({ check, message }) => `    ${check}: ${message}`),
       ...group.holds.map((hold) => `    held by ${hold}: ${HOLD_REASONS[hold]}`),
     ]),
     ...(openNotShown > 0 ? [`  ...and ${openNotShown} more. \`sg-guardrail status GROUP\` shows any one.`] : []),
-    ...(lost ? ['', `Next: \`sg-guardrail diff ${lost.groupId}\`, then \`restore\` it or \`accept\` it.`] : []),
+    ...(lost
+      ? ['', 'See what is missing, then restore or accept the group:', `  ${commandLine(`diff ${lost.groupId}`)}`]
+      : []),
   ];
 }

@@ -1,6 +1,6 @@
+import { counted } from '../../functions/alerts/headline.js';
 import { EXIT } from '../failure.js';
 import type { Session } from '../session.js';
-import { counted } from '../text/rules.js';
 
 export async function sweep({ terminal, control }: Session, options: { digest?: boolean }): Promise<number> {
   terminal.progress('Reading every group...');

@@ -1,6 +1,6 @@
+import { counted } from '../../functions/alerts/headline.js';
 import type { Status } from '../../functions/control/answers.js';
 import { HOLD_REASONS, type HoldId } from '../../functions/policy/hold-reasons.js';
-import { counted } from '../text/rules.js';
 import type { QueueDepth } from './queue-depth.js';
 
 export interface Evidence {

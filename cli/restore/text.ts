@@ -1,23 +1,25 @@
+import { counted } from '../../functions/alerts/headline.js';
 import { plainText } from '../../functions/alerts/plain-text.js';
 import type { GroupRestore } from '../../functions/control/answers.js';
 import type { Diff } from '../../functions/rules/diff.js';
+import { type Session, whereText } from '../session.js';
 import type { Colours } from '../terminal.js';
-import { accessText, counted, diffLines, groupText } from '../text/rules.js';
+import { accessText, diffLines, groupText } from '../text/rules.js';
 import { stateText } from '../text/states.js';
 
-export function planLines(plans: GroupRestore[], where: string, colours: Colours): string[] {
+export function planLines(session: Session, plans: GroupRestore[], colours: Colours): string[] {
   const total = (kind: keyof Diff): number => plans.reduce((sum, { plan }) => sum + (plan?.[kind].length ?? 0), 0);
   const counts = `${total('added')} to add, ${total('removed')} to revoke, ${total('redescribed')} to redescribe`;
   const warning = `WARNING: this revokes ${counted(total('removed'), 'rule')}, which can cut traffic off. --keep-extra only adds.`;
   return [
-    ...plans.flatMap((result) => [...groupPlanLines(result, colours), '']),
-    `Plan for ${where}: ${counts}.`,
+    ...plans.flatMap((result) => [...groupPlanLines(session, result, colours), '']),
+    `Plan for ${whereText(session)}: ${counts}.`,
     ...(total('removed') > 0 ? [colours.bold(colours.red(warning))] : []),
   ];
 }
 
-function groupPlanLines(result: GroupRestore, colours: Colours): string[] {
-  if (result.outcome !== 'dry-run' || !result.plan) return resultLines(result, colours);
+function groupPlanLines(session: Session, result: GroupRestore, colours: Colours): string[] {
+  if (result.outcome !== 'dry-run' || !result.plan) return resultLines(session, result, colours);
   return [
     `${colours.bold(groupText(result))}: back to ${stateText(result.target ?? 'known-good')}`,
     ...diffLines(result.plan, colours),
@@ -25,7 +27,7 @@ function groupPlanLines(result: GroupRestore, colours: Colours): string[] {
   ];
 }
 
-export function resultLines(result: GroupRestore, { bold, green, red, yellow }: Colours): string[] {
+export function resultLines(session: Session, result: GroupRestore, { bold, green, red, yellow }: Colours): string[] {
   const { groupId, outcome, changes, snapshotBefore, latestDifferent } = result;
   const verdict = {
     restored: green('restored'),
@@ -38,15 +40,15 @@ export function resultLines(result: GroupRestore, { bold, green, red, yellow }: 
   const counts = changes
     ? ` (${changes.added.length} added, ${changes.revoked.length} revoked, ${changes.redescribed.length} redescribed)`
     : '';
-  const command = `sg-guardrail restore ${groupId} --snapshot`;
+  const backTo = (snapshot: string): string => session.commandLine(`restore ${groupId} --snapshot ${snapshot}`);
   return [
     `${bold(groupText(result))}: ${verdict}${counts}.`,
     ...messageLines(result),
     ...(changes?.skipped ?? []).map(({ rule, change, why }) =>
       yellow(`  ! could not ${change} ${accessText(rule)}: ${plainText(why)}`),
     ),
-    ...(snapshotBefore && outcome !== 'failed' ? [`  To undo: ${command} ${snapshotBefore}`] : []),
-    ...(latestDifferent ? [`  To go back further: ${command} ${latestDifferent}`] : []),
+    ...(snapshotBefore && outcome !== 'failed' ? [`  To undo: ${backTo(snapshotBefore)}`] : []),
+    ...(latestDifferent ? [`  To go back further: ${backTo(latestDifferent)}`] : []),
   ];
 }
 

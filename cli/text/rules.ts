@@ -8,10 +8,6 @@ export function groupText({ groupId, groupName }: { groupId: string; groupName?:
   return groupName ? `${plainText(groupName)} (${groupId})` : groupId;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** `ingress tcp 5432 from 10.0.0.0/16` */
 export function accessText(rule: Rule): string {
   return `${rule.direction.padEnd('ingress'.length)} ${ruleText(rule)}`;

@@ -1,11 +1,11 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../functions/time.js';
 
-/** `2026-12-25 14:30:00 UTC`, in this machine's zone, as typed times are. */
+/** `2026-12-25 09:30:00 UTC-5`, in this machine's zone. It can be typed back in, which not every abbreviation can. */
 export function timeText(at: number | string): string {
   const date = new Date(at);
-  const zone = new Intl.DateTimeFormat('en-US', { timeZoneName: 'short' }).formatToParts(date).at(-1)?.value;
+  const zone = new Intl.DateTimeFormat('en-US', { timeZoneName: 'shortOffset' }).formatToParts(date).at(-1)?.value;
   // Swedish is the locale whose format is ISO 8601 with a space.
-  return `${date.toLocaleString('sv-SE')} ${zone}`;
+  return `${date.toLocaleString('sv-SE')} ${zone?.replace(/^GMT(\+0$)?/, 'UTC')}`;
 }
 
 /** `5 min ago` or `in 2 h` */
