@@ -26,11 +26,16 @@ export function advice({ findings, changes }: Alert): string[] {
   return [...new Set(sentences)].filter((sentence) => sentence !== undefined);
 }
 
-function duplicateAdvice({ errorCode, missing }: Finding): string {
+/** EC2 has another code for a rule that is twice in one request. */
+export function isDuplicateOfExisting({ errorCode }: Finding): boolean {
+  return errorCode === 'InvalidPermission.Duplicate';
+}
+
+function duplicateAdvice(finding: Finding): string {
+  const { errorCode, missing } = finding;
   if (!errorCode) return 'Overlapping rules hide each other: revoking one leaves the access open. Keep one of them.';
-  const fix =
-    errorCode === 'InvalidPermission.Duplicate'
-      ? 'Declare the existing rule in one place only: drop it from the rejected request, or import it there.'
-      : 'The rejected request lists a rule twice, perhaps in two spellings. Remove the repeat.';
+  const fix = isDuplicateOfExisting(finding)
+    ? 'Declare the existing rule in one place only: drop it from the rejected request, or import it there.'
+    : 'The rejected request lists a rule twice, perhaps in two spellings. Remove the repeat.';
   return missing?.length ? `${fix} EC2 rejects a request as a whole, so its other rules were not added either.` : fix;
 }

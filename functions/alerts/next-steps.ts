@@ -1,3 +1,4 @@
+import { isLoss } from '../policy/finding.js';
 import type { Rule } from '../rules/rule.js';
 import { advice } from './advice.js';
 import type { Alert, Install, Step } from './alert.js';
@@ -10,7 +11,10 @@ export function nextSteps(alert: Alert, install: Install): Step[] {
   if (alert.digest) return digestSteps(alert);
   if (alert.operator) return operatorSteps(alert);
   if (alert.findings.length === 0 && !alert.changes) return blindSteps(alert);
-  return [...repairSteps(alert, install), ...adviceSteps(alert), ...handBackSteps(alert), ...undoSteps(alert)];
+  const [repair, cause] = [repairSteps(alert, install), adviceSteps(alert)];
+  // A loss is an outage. Anything else can wait until its cause is understood.
+  const first = alert.findings.some(isLoss) ? [...repair, ...cause] : [...cause, ...repair];
+  return [...first, ...handBackSteps(alert), ...undoSteps(alert)];
 }
 
 /** Where to find what an alert had no room for. */

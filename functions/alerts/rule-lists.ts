@@ -1,6 +1,7 @@
 import { isLoss } from '../policy/finding.js';
 import { type Rule, ruleKey } from '../rules/rule.js';
 import { ruleText } from '../rules/rule-text.js';
+import { isDuplicateOfExisting } from './advice.js';
 import type { Alert, GroupSummary, Skipped } from './alert.js';
 import type { Section } from './outline.js';
 import { shortLine } from './plain-text.js';
@@ -25,34 +26,26 @@ export function ruleLists(alert: Alert): Section[] {
   });
   const skipped = (wanted: Skipped['change']): Listed[] =>
     (changes?.skipped ?? []).filter(({ change }) => change === wanted).map(({ rule, cause }) => ({ ...rule, cause }));
-  const open = alert.outcome === 'resolved' ? [] : findings;
-  const rejected = open.filter(({ check }) => check === 'duplicate-peer');
+  // In a cut alert, a finding's rule that no other list shows may belong to any of them.
+  const open = cut || alert.outcome === 'resolved' ? [] : findings;
+  const gone = open.filter(isLoss).flatMap(({ rules }) => rules);
+  const rejected = open.filter(({ check, errorCode }) => check === 'duplicate-peer' && errorCode);
+  const existing = rejected.filter(isDuplicateOfExisting).flatMap(({ rules }) => rules);
+  const neverAdded = rejected.flatMap(({ missing = [] }) => missing);
+  const hasFormerIds = changes?.added.some(({ formerId }) => formerId);
 
   const dropped = list('Left out, as the deploy meant to drop them', '-', leftOut.map(withoutId), 'leftOut');
-  const added = list('Put back', '+', changes?.added ?? [], 'changes.added');
   return [
     list('Missing', '-', [...skipped('add'), ...missing].map(withoutId), 'missing'),
     list('Added, and still in the group', '+', [...skipped('revoke'), ...extra], 'extra'),
-    { ...added, title: changes?.added.some(({ formerId }) => formerId) ? 'Put back, old id -> new id' : added.title },
+    list(hasFormerIds ? 'Put back, with old and new id' : 'Put back', '+', changes?.added ?? [], 'changes.added'),
     list('Revoked', '-', changes?.revoked ?? [], 'changes.revoked'),
     list('Description put back', '~', changes?.redescribed ?? [], 'changes.redescribed'),
     list('Description not put back', '~', skipped('redescribe')),
     dropped,
-    // In a cut alert, a rule that no list above shows may belong to any of them.
-    ...(cut
-      ? []
-      : [
-          list(
-            'Gone',
-            '-',
-            open.filter(isLoss).flatMap(({ rules }) => rules.map(withoutId)),
-          ),
-          list(
-            'In the rejected request, and not in the group',
-            '-',
-            rejected.flatMap(({ missing = [] }) => missing),
-          ),
-        ]),
+    list('Also named by the findings', '-', gone.map(withoutId)),
+    list('Already in the group', '=', existing),
+    list('In the rejected request, and not in the group', '-', neverAdded),
   ];
 }
 

@@ -69,14 +69,17 @@ function section(title: string, sentences: string[], omitted = 0): Section {
 function findingLines(findings: readonly Finding[]): string[] {
   const emptied = new Set(findings.filter(({ check }) => check === 'empty-group').map(({ direction }) => direction));
   const losses = findings.filter((f) => isLoss(f) && !(f.check === 'lost-rules' && emptied.has(f.direction)));
-  return [...losses, ...findings.filter((finding) => !isLoss(finding))].map(({ check, message, addedBy }) => {
-    const origin = addedBy && ` The existing rule was added at ${clockTime(addedBy.at)} by ${who(addedBy.caller)}.`;
-    return `${check}: ${message}${origin ?? ''}`;
-  });
+  return [...losses, ...findings.filter((finding) => !isLoss(finding))].map(findingLine);
+}
+
+function findingLine({ check, message, errorCode, addedBy }: Finding): string {
+  const error = check === 'failed-replace' && errorCode ? ` EC2's error was ${errorCode}.` : '';
+  const origin = addedBy ? ` The existing rule was added at ${clockTime(addedBy.at)} by ${who(addedBy.caller)}.` : '';
+  return `${check}: ${message}${error}${origin}`;
 }
 
 function callers({ caller, otherCallers = [] }: Alert): string[] {
-  return [...new Set([...(caller ? [caller] : []), ...otherCallers].map(who))];
+  return [...new Set([...(caller ? [caller] : []), ...otherCallers].map((each) => `By ${who(each)}`))];
 }
 
 function who({ arn, session, tool, console, sourceIdentity, sourceIp }: Caller): string {

@@ -6,7 +6,7 @@ import { clockTime } from '../alerts/story.js';
 
 /** What CloudWatch publishes when an alarm changes state. */
 export const alarmSchema = z.object({
-  AlarmName: z.string(),
+  AlarmName: z.string().check(z.minLength(1)),
   AlarmArn: z.optional(z.string()),
   AlarmDescription: z.nullish(z.string()),
   NewStateValue: z.enum(['ALARM', 'OK', 'INSUFFICIENT_DATA']),
@@ -15,6 +15,8 @@ export const alarmSchema = z.object({
 });
 export type Alarm = z.infer<typeof alarmSchema>;
 
+/** What the CDK and CloudFormation add to a name. */
+const GENERATED_SUFFIX = /[0-9A-F]{8}-\w{12,13}$/;
 const STATES = { ALARM: 'Alarm', OK: 'Alarm cleared', INSUFFICIENT_DATA: 'Alarm has no data' };
 
 export function alarmOutline(alarm: Alarm): Outline {
@@ -23,11 +25,11 @@ export function alarmOutline(alarm: Alarm): Outline {
   const [, partition = '', , region = '', account] = alarm.AlarmArn?.split(':') ?? [];
   const link = consoleLink(partition, region, 'cloudwatch', `alarmsV2:alarm/${encodeURIComponent(name)}`);
   const sections = [
-    [NewStateValue === 'ALARM' ? 'What it means' : 'What the alarm is for', AlarmDescription],
+    ['What it means', NewStateValue === 'ALARM' ? AlarmDescription : undefined],
     ['What CloudWatch saw', NewStateReason],
   ] as const;
   return {
-    headline: `${STATES[NewStateValue]}: ${name}`,
+    headline: `${STATES[NewStateValue]}: ${name.replace(GENERATED_SUFFIX, '')}`,
     about: { label: name, link },
     place: plainText([account && `Account ${account}`, region, clockTime(StateChangeTime)].filter(Boolean).join(', ')),
     sections: sections.flatMap(([title, text]) =>
@@ -38,7 +40,7 @@ export function alarmOutline(alarm: Alarm): Outline {
   };
 }
 
-/** Whether the alarm says that this function is failing. */
+/** CloudFormation names an alarm after its id in infra/resources/alarms.ts. */
 export function isAboutSlack({ AlarmName }: Alarm): boolean {
-  return /slack/i.test(AlarmName);
+  return AlarmName.includes('SlackDeliveryAlarm');
 }

@@ -13,8 +13,8 @@ const log = awsLog(deployment);
 const secrets = new SecretsManagerClient(failingFast(deployment.region));
 
 const webhook = new Webhook(async () => {
-  const name = process.env.SLACK_WEBHOOK_SECRET;
-  if (!name) throw new Error('The environment variable SLACK_WEBHOOK_SECRET is not set. Deploy the stack again.');
+  const name = deployment.settings.slackWebhookSecret;
+  if (!name) throw new Error('The setting slackWebhookSecret is empty. Set it, and deploy the stack again.');
   const { SecretString } = await secrets.send(new GetSecretValueCommand({ SecretId: name }));
   return webhookUrl(name, SecretString);
 });

@@ -1,0 +1,144 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { plainText, shortened } from '../../functions/alerts/plain-text.js';
+import { HOLD_REASONS } from '../../functions/policy/hold-reasons.js';
+import {
+  alert,
+  changes,
+  DEPLOYER,
+  digest,
+  finding,
+  GROUP,
+  heldWipe,
+  hostileAlert,
+  INSTALL,
+  manyRules,
+  postgres,
+  published,
+  restoredDeploy,
+} from './incidents.js';
+
+const DB = `orders-db (${GROUP})`;
+const skipped = (rule) => ({ rule, change: 'add', cause: 'peer-gone', why: 'Its peer is gone.' });
+const partly = restoredDeploy(manyRules(3), {
+  outcome: 'partly-restored',
+  changes: changes({ added: manyRules(2), skipped: [skipped(postgres(2))] }),
+  missing: [postgres(2)],
+});
+
+describe('the subject', () => {
+  const operator = (action, more) => alert({ outcome: 'operator', operator: { action }, ...more });
+
+  it.each([
+    [`Restored: ${DB}, 3 rules put back`, restoredDeploy(manyRules(3))],
+    [`Partly restored: ${DB} lacks 1 rule`, partly],
+    [`Not restored: ${DB} lacks 3 rules`, heldWipe(manyRules(3))],
+    [`Restore failed: ${DB} lacks 3 rules`, heldWipe(manyRules(3), { outcome: 'failed' })],
+    [`Alert: ${DB} fails open-to-world`, alert({ findings: [finding('open-to-world', [postgres(1)])] })],
+    [`Resolved: ${DB}`, alert({ outcome: 'resolved' })],
+    ['Alert: No trail is logging.', alert({ groupId: null, notes: ['No trail is logging.'] })],
+    ['Failed: A record is corrupt.', alert({ outcome: 'failed', notes: ['A record is corrupt.'] })],
+    ['Digest: findings in 2 of 2500 groups', digest('sweep', 2)],
+    ['Digest: no findings in 2500 groups', digest('sweep', 0)],
+    ['Not restored: the breaker held 2500 groups', digest('breaker', 2)],
+    ['Operator: paused restores for all groups', operator('pause', { groupId: null })],
+    [`Operator: accepted ${DB} as it is`, operator('accept')],
+    [
+      `Operator: could not restore ${DB}`,
+      operator('restore', { changes: changes({ skipped: [skipped(postgres(1))] }) }),
+    ],
+  ])('starts with the outcome: %s', (headline, sent) => {
+    const { subject, email } = published(sent);
+    expect(subject).toBe(`[sg-guardrail] ${headline}`);
+    expect(email.split('\n')[0]).toBe(headline);
+  });
+
+  it("keeps the group's id when the name is long, and the body has the whole name", () => {
+    const groupName = 'n'.repeat(255);
+    const { subject, email } = published(heldWipe(manyRules(3), { groupName }));
+    expect(subject).toContain(`(${GROUP}) lacks 3 rules`);
+    expect(email).toContain(groupName);
+  });
+});
+
+describe('the body', () => {
+  it('says what broke, who did it, what was done, why not, and what to do, before any list', () => {
+    const { email } = published(heldWipe(manyRules(3), { caller: DEPLOYER, holds: ['paused', 'deploy-removed'] }));
+    expect(email.match(/^[A-Z ]{5,}/gm).map((title) => title.trim())).toEqual([
+      'WHAT BROKE',
+      'WHO DID IT',
+      'WHAT THE GUARDRAIL DID',
+      'WHY NOT',
+      'WHAT TO DO NEXT',
+      'MISSING',
+    ]);
+    expect(email).toContain(`${DEPLOYER.arn} (with Terraform)`);
+    expect(email).toContain(HOLD_REASONS.paused);
+    expect(email).toContain(HOLD_REASONS['deploy-removed']);
+  });
+
+  it.each([
+    ['restored', restoredDeploy(manyRules(3))],
+    ['held', heldWipe(manyRules(3))],
+    ['partly restored', partly],
+  ])('prints each rule of a %s wipe once', (_, sent) => {
+    const twice = finding('duplicate-peer', [postgres(0)], {
+      errorCode: 'InvalidParameterValue',
+      missing: manyRules(3),
+    });
+    const { email } = published({ ...sent, findings: [...sent.findings, twice] });
+    expect(email.match(/10\.0\.\d\.0\/24/g).sort()).toEqual(['10.0.0.0/24', '10.0.1.0/24', '10.0.2.0/24']);
+  });
+
+  it('names a skipped rule with its cause', () => {
+    const { email } = published(partly);
+    expect(email).toContain('MISSING (1)\n  - tcp 5432 from 10.0.2.0/24  [peer-gone]');
+    expect(email).toContain('WHY NOT THE REST\n  peer-gone: Its peer is gone.');
+  });
+
+  it("announces a pause with its end and the operator's reason", () => {
+    const operator = { action: 'pause', reason: 'migration', until: '2026-12-25T15:30:00.000Z' };
+    expect(published(alert({ outcome: 'operator', operator })).email).toContain(
+      'The pause ends at 2026-12-25 15:30:00 UTC.\n  Reason given: "migration"',
+    );
+  });
+
+  it.each([
+    ['aws', 'eu-west-1', 'console.aws.amazon.com'],
+    ['aws-cn', 'cn-north-1', 'console.amazonaws.cn'],
+    ['aws-us-gov', 'us-gov-west-1', 'console.amazonaws-us-gov.com'],
+  ])('links to the console of %s', (partition, region, host) => {
+    expect(published(alert({ region }), { ...INSTALL, partition, region }).email).toContain(
+      `\nhttps://${host}/ec2/home?region=${region}#SecurityGroup:groupId=${GROUP}\n`,
+    );
+  });
+
+  it('has no link in a partition whose console it does not know', () => {
+    expect(published(alert(), { ...INSTALL, partition: 'aws-iso' }).email).not.toContain('https://');
+  });
+});
+
+describe("a user's text", () => {
+  it('cannot forge a line, enter a command or break the subject', () => {
+    const property = fc.property(hostileAlert, (sent) => {
+      const { subject, email, commands } = published(sent);
+      expect(subject).toMatch(/^[ -~]{1,99}$/);
+      expect(email).not.toMatch(/^\s*(aws )?FORGED/m);
+      expect(email.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cs}\p{Zl}\p{Bidi_Control}]/u);
+      expect(commands.join()).not.toContain('FORGED');
+    });
+    fc.assert(property, { seed: 1, numRuns: 60 });
+  });
+
+  it.each([
+    ['a\r\nb\u2028c\td', 'a b c d'],
+    ['\u001b[2J\u009b\u202egnp\u2066\u200b', '�[2J��gnp��'],
+    ['Zürich 東京 👩‍💻', 'Zürich 東京 👩‍💻'],
+  ])('%j is printed as %j', (text, printed) => {
+    expect(plainText(text)).toBe(printed);
+  });
+
+  it('is never cut inside a character', () => {
+    expect(shortened('😀😀😀😀', 6)).toBe('😀...');
+  });
+});
