@@ -1,3 +1,4 @@
+import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
 export interface Range {
@@ -7,15 +8,30 @@ export interface Range {
 
 /** The range as EC2 stores it (host bits cleared, IPv6 in RFC 5952 form), or undefined if the text is no range. */
 export function parseRange(text: string): Range | undefined {
-  if (ipaddr.IPv6.isValidCIDR(text) && !text.includes('%')) {
-    const network = ipaddr.IPv6.networkAddressFromCIDR(text);
-    return { kind: 'ipv6', cidr: `${network.toRFC5952String()}/${prefixLength(text)}` };
+  // A sweep reads 150,000 of these. ipaddr.js's own CIDR functions throw to say no, and are several times slower.
+  const [, address = '', length] = /^([\da-f:.]+)\/(\d+)$/i.exec(text) ?? [];
+  const bits = Number(length);
+  if (bits <= 32 && isIPv4(address)) {
+    return { kind: 'ipv4', cidr: `${clearHostBits(address.split('.').map(Number), 8, bits).join('.')}/${bits}` };
   }
-  // ipaddr.js would also read 010.0.0.0 as octal and 10.1 as an address.
-  if (ipaddr.IPv4.isValidCIDRFourPartDecimal(text)) {
-    return { kind: 'ipv4', cidr: `${ipaddr.IPv4.networkAddressFromCIDR(text)}/${prefixLength(text)}` };
+  if (bits <= 128 && isIPv6(address)) {
+    // Left to itself, ipaddr.js reads ::1.2.3.4 as ::ffff:1.2.3.4.
+    const { parts } = ipaddr.IPv6.parse(address.includes('.') ? rfc5952(address) : address);
+    const network = clearHostBits(parts, 16, bits).map((part) => part.toString(16));
+    return { kind: 'ipv6', cidr: `${rfc5952(network.join(':'))}/${bits}` };
   }
   return undefined;
+}
+
+function clearHostBits(parts: number[], partBits: number, prefixBits: number): number[] {
+  return parts.map((part, index) => {
+    const hostBits = Math.min(partBits, Math.max(0, (index + 1) * partBits - prefixBits));
+    return (part >> hostBits) << hostBits;
+  });
+}
+
+function rfc5952(address: string): string {
+  return new URL(`http://[${address}]`).hostname.slice(1, -1);
 }
 
 export function prefixLength(cidr: string): number {

@@ -22,7 +22,7 @@ export function groupFromEc2(group: SecurityGroup): Group {
 
 /** EC2 merges every peer of the same traffic into one permission. Here each peer is a rule. */
 export function splitPermission(permission: IpPermission, direction: Direction): RuleSpelling[] {
-  const { IpProtocol: protocol, FromPort: fromPort, ToPort: toPort } = permission;
+  const { protocol, fromPort, toPort } = trafficFromEc2(permission);
   const spell = (peer: Peer, description: string | undefined): RuleSpelling => ({
     direction,
     protocol,
@@ -47,9 +47,7 @@ export function splitPermission(permission: IpPermission, direction: Direction):
 export function ruleFromEc2(rule: SecurityGroupRule): Rule {
   return canonicalRule({
     direction: rule.IsEgress ? 'egress' : 'ingress',
-    protocol: rule.IpProtocol,
-    fromPort: rule.FromPort,
-    toPort: rule.ToPort,
+    ...trafficFromEc2(rule),
     peer: peerFromEc2(rule),
     description: rule.Description,
     tags: tagsFromEc2(rule.Tags),
@@ -84,6 +82,16 @@ function addTo(permission: IpPermission, { protocol, fromPort, toPort, peer, des
     permission.IpRanges ??= [];
     permission.IpRanges.push({ CidrIp: peer.cidr, ...described });
   }
+}
+
+/** In a read, -1 is an open end of a port range. Refusing it would leave the whole group unread. */
+function trafficFromEc2({
+  IpProtocol: protocol,
+  FromPort: fromPort,
+  ToPort: toPort,
+}: IpPermission | SecurityGroupRule): Pick<RuleSpelling, 'protocol' | 'fromPort' | 'toPort'> {
+  if (!hasPorts(protocol ?? '')) return { protocol, fromPort, toPort };
+  return { protocol, fromPort: fromPort === -1 ? 0 : fromPort, toPort: toPort === -1 ? 65535 : toPort };
 }
 
 function peerFromEc2({ CidrIpv4, CidrIpv6, PrefixListId, ReferencedGroupInfo: group }: SecurityGroupRule): Peer {
