@@ -1,9 +1,10 @@
 import { devNull } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+const globalSetup = 'test/infra/build-bundles.ts';
+
 export default defineConfig({
   test: {
-    globalSetup: 'test/infra/build-bundles.ts',
     // No test can reach AWS or use the developer's credentials. Nothing listens on port 1.
     env: {
       AWS_ACCESS_KEY_ID: 'testing',
@@ -20,11 +21,15 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 180_000,
     projects: [
-      { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/tools/**'] } },
+      {
+        extends: true,
+        test: { name: 'node', globalSetup, include: ['test/**/*.test.ts'], exclude: ['test/tools/**'] },
+      },
       {
         extends: true,
         test: {
           name: 'tools',
+          globalSetup,
           include: ['test/tools/*.test.ts'],
           testTimeout: 900_000,
           hookTimeout: 900_000,

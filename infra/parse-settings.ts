@@ -5,8 +5,8 @@ import { type Settings, settingsSchema, withDefaults } from '../functions/policy
 /** The settings cannot be used. The message has one line for each problem. */
 export class SettingsError extends Error {
   override name = 'SettingsError';
-  constructor(source: string, problems: readonly string[], options?: ErrorOptions) {
-    super([`Cannot use ${source}:`, ...problems].join('\n  '), options);
+  constructor(source: string, problems: readonly string[]) {
+    super([`Cannot use ${source}:`, ...problems].join('\n  '));
   }
 }
 

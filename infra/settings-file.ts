@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { LineCounter, parseDocument } from 'yaml';
+import { type ErrorCode, LineCounter, parseDocument } from 'yaml';
 import type { Settings } from '../functions/policy/settings.js';
 import { parseSettings, SettingsError } from './parse-settings.js';
 
@@ -7,6 +7,11 @@ export { parseSettings, SettingsError };
 
 const MOST_BYTES = 1024 * 1024;
 const MOST_ALIASES = 1000;
+
+const PLAINER: Partial<Record<ErrorCode, string>> = {
+  MULTIPLE_DOCS: 'A second document starts here',
+  RESOURCE_EXHAUSTION: 'Values are nested too deeply',
+};
 
 /** Reads YAML or JSON. Throws `SettingsError`. */
 export function readSettingsFile(path: string): Settings {
@@ -17,9 +22,12 @@ function readValue(path: string): unknown {
   try {
     if (statSync(path).size > MOST_BYTES) throw new Error('It is larger than the limit of 1 MB.');
     return parseYaml(new TextDecoder().decode(readFileSync(path)));
-  } catch (cause) {
-    const { code, message } = cause as NodeJS.ErrnoException;
-    throw new SettingsError(path, [code === 'ENOENT' ? 'There is no such file.' : message], { cause });
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    // The parser may quote a word of the file, and that may be a webhook URL.
+    throw new SettingsError(path, [
+      code === 'ENOENT' ? 'There is no such file.' : message.replace(/\S*hooks\.slack\S*/g, 'a URL'),
+    ]);
   }
 }
 
@@ -32,15 +40,15 @@ function parseYaml(text: string): unknown {
     customTags: ['null'],
     merge: true,
     stringKeys: true,
-    // A pretty error quotes the line, and that may hold a webhook URL.
+    // A pretty error quotes whole lines.
     prettyErrors: false,
     lineCounter,
   });
   const [error] = document.errors;
   if (error) {
     const { line, col } = lineCounter.linePos(error.pos[0]);
-    const why = error.code === 'MULTIPLE_DOCS' ? 'A second document starts here' : error.message;
-    throw new Error(`Line ${line}, column ${col}: ${why.replace(/https?:\S+/g, 'a URL')}.`);
+    const why = PLAINER[error.code] ?? error.message;
+    throw new Error(`Line ${line}, column ${col}: ${why}.`);
   }
   return document.toJS({ maxAliasCount: MOST_ALIASES });
 }

@@ -67,11 +67,12 @@ function describe(issue: Issue, path: Path, schema: Schema, input: unknown): str
     return [`${subject} must be ${oneOf(words)}.${typeof value === 'string' ? suggestion(value, words) : ''}`];
   }
   switch (issue.code) {
-    case 'invalid_type':
+    case 'invalid_type': {
       if (value === undefined && path.length > 0) return [`${subject} is required.`];
-      return [
-        `${subject} must be ${TYPE_NAMES[issue.expected] ?? issue.expected}${value === null ? ', not empty' : ''}.`,
-      ];
+      const [firstKey] = keysAt(schema, input, path);
+      const hint = value === null ? ', not empty' : firstKey ? `, such as { ${firstKey}: … }` : '';
+      return [`${subject} must be ${TYPE_NAMES[issue.expected] ?? issue.expected}${hint}.`];
+    }
     case 'too_small':
       if (issue.origin !== 'number' && issue.minimum === 1) return [`${subject} must not be empty.`];
       return [`${subject} must ${limit('at least', issue.minimum, issue.origin)}.`];

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseRange } from '../rules/cidr.js';
 import { GROUP_ID } from '../rules/group.js';
 import { DIRECTIONS } from '../rules/rule.js';
+import { canMatchCaller } from './caller-pattern.js';
 import { changeChecks } from './policy.js';
 
 // The functions import only this file's types: settings are validated once, at synth time.
@@ -102,29 +103,8 @@ export type Override = z.infer<typeof override>;
 
 const email = formed(/^[^\s@,;<>]+@[^\s@,;<>]+\.[^\s@,;<>]+$/, 'must be one e-mail address');
 
-/** The six parts of a caller's ARN. In the last, a wildcard counts only before the first slash. */
-const CALLER_ARN = [
-  /^arn$|\*/,
-  /^aws|\*/,
-  /^(iam|sts)$|\*/,
-  /^\**$/,
-  /^\d{12}$|\*/,
-  /^(root$|(role|user|federated-user)\/.|[^/]*\*)/,
-];
-
-function canMatchCaller(pattern: string): boolean {
-  const parts = pattern.toLowerCase().split(':');
-  if (/\s/.test(pattern)) return false;
-  if (parts.length < CALLER_ARN.length) return /^(arn:.*)?\*/i.test(pattern);
-  return parts.length === CALLER_ARN.length && parts.every((part, index) => CALLER_ARN[index]?.test(part));
-}
-
 const trustedCaller = z
   .string()
-  .refine((text) => !/:assumed-role\//i.test(text), {
-    error: 'must name the role and not its session: write arn:aws:iam::ACCOUNT:role/NAME',
-    abort: true,
-  })
   .refine(
     (text) => isToken(text) || canMatchCaller(text),
     'must be the ARN of an IAM role or user, such as arn:aws:iam::123456789012:role/responder-*',

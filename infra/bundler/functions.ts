@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { bundlePath, FUNCTION_NAMES, type FunctionName, PACKAGE_ROOT } from '../bundles.js';
-import { buildIfStale, REQUIRE_IN_ESM } from './outputs.js';
-import { trimSdk } from './sdk-trimming.js';
+import { buildIfStale, ESM } from './outputs.js';
+import { lambdaCredentials, pureSchemas } from './sdk-trimming.js';
 
 /** The guard is nearly always cold when it is needed, and its start is part of the outage. */
 const MOST_GUARD_BYTES = 600_000;
@@ -16,15 +16,11 @@ async function buildFunction(name: FunctionName): Promise<void> {
   await buildIfStale(
     name,
     {
+      ...ESM,
       entryPoints: [`functions/${name}/index.ts`],
       outfile: bundlePath(name),
-      format: 'esm',
       minify: true,
-      // The SDK's ES modules can be tree-shaken, and its CommonJS files cannot.
-      mainFields: ['module', 'main'],
-      conditions: ['module'],
-      banner: { js: REQUIRE_IN_ESM },
-      plugins: [trimSdk(PACKAGE_ROOT)],
+      plugins: [pureSchemas, lambdaCredentials],
     },
     name === 'guard' ? MOST_GUARD_BYTES : undefined,
   );

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { PACKAGE_ROOT } from '../bundles.js';
@@ -14,8 +14,15 @@ const ALWAYS_READ = [
   'infra/bundler/sdk-trimming.ts',
 ];
 
-/** Some dependencies are CommonJS, and ask for Node's own modules with `require`. */
-export const REQUIRE_IN_ESM = `import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);`;
+export const ESM: BuildOptions = {
+  format: 'esm',
+  // The SDK's ES modules can be tree-shaken, and its CommonJS files cannot.
+  mainFields: ['module', 'main'],
+  // Some dependencies are CommonJS, and ask for Node's own modules with `require`.
+  banner: {
+    js: `import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);`,
+  },
+};
 
 interface Stamp {
   files: string[];
@@ -44,11 +51,13 @@ export async function buildIfStale(name: string, options: BuildOptions, mostByte
 
   const sources = Object.keys(metafile.inputs).filter((path) => !path.includes('node_modules/'));
   const files = [...ALWAYS_READ, ...sources, ...Object.keys(metafile.outputs)];
+  const obsolete = last?.files.filter((file) => file.startsWith('dist/') && !files.includes(file)) ?? [];
+  for (const file of obsolete) rmSync(resolve(PACKAGE_ROOT, file), { force: true });
   writeAtomically(stampPath, JSON.stringify({ files, hash: hashOf(files) } satisfies Stamp));
 }
 
 /** Tests and a synth may be reading the file. */
-export function writeAtomically(path: string, contents: string | Uint8Array): void {
+function writeAtomically(path: string, contents: string | Uint8Array): void {
   const draft = `${path}.${randomUUID()}.draft`;
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(draft, contents, { mode: Buffer.from(contents).indexOf('#!') === 0 ? 0o755 : 0o644 });

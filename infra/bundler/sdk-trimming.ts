@@ -28,43 +28,43 @@ export function markSchemasPure(source: string, path: string): string {
   });
 }
 
-/** `root` is where the SDK is installed. */
-export function trimSdk(root: string): Plugin {
-  return {
-    name: 'trim-sdk',
-    setup(build) {
-      const clients = new Set<string>();
-      const marked = new Set<string>();
-      let credentialsReplaced = false;
-      const clientOf = (path: string): string => /client-[\w-]+(?=[\\/]dist-)/.exec(path)?.[0] ?? path;
+export const pureSchemas: Plugin = {
+  name: 'pure-schemas',
+  setup(build) {
+    const clients = new Set<string>();
+    const marked = new Set<string>();
+    const clientOf = (path: string): string => /client-[\w-]+(?=[\\/]dist-)/.exec(path)?.[0] ?? path;
 
-      build.onLoad({ filter: /@aws-sdk[\\/]client-[\w-]+[\\/]dist-\w+[\\/]index\.js$/ }, ({ path }) => {
-        clients.add(clientOf(path));
-        return undefined;
-      });
-      build.onLoad({ filter: /@aws-sdk[\\/]client-[\w-]+[\\/]dist-es[\\/]schemas[\\/]/ }, async ({ path }) => {
-        marked.add(clientOf(path));
-        return { contents: markSchemasPure(await readFile(path, 'utf8'), path) };
-      });
+    build.onLoad({ filter: /@aws-sdk[\\/]client-[\w-]+[\\/]dist-\w+[\\/]index\.js$/ }, ({ path }) => {
+      clients.add(clientOf(path));
+      return undefined;
+    });
+    build.onLoad({ filter: /@aws-sdk[\\/]client-[\w-]+[\\/]dist-es[\\/]schemas[\\/]/ }, async ({ path }) => {
+      marked.add(clientOf(path));
+      return { contents: markSchemasPure(await readFile(path, 'utf8'), path) };
+    });
+    build.onEnd(({ errors }) => {
+      const missed = [...clients].filter((client) => !marked.has(client));
+      if (errors.length === 0 && missed.length > 0) throw sdkChanged(`no schemas were found in ${missed.join(', ')}`);
+    });
+  },
+};
 
-      // Lambda puts the role's credentials in the environment. The rest of the chain brings three more clients along.
-      build.onLoad({ filter: /@aws-sdk[\\/]credential-provider-node[\\/]dist-es[\\/]index\.js$/ }, () => {
-        credentialsReplaced = true;
-        return {
-          contents: `export { fromEnv as defaultProvider } from '@aws-sdk/credential-provider-env';`,
-          resolveDir: root,
-        };
-      });
-
-      build.onEnd(({ errors }) => {
-        if (errors.length > 0) return;
-        const missed = [...clients].filter((client) => !marked.has(client));
-        if (missed.length > 0) throw sdkChanged(`no schema file was found in ${missed.join(', ')}`);
-        if (clients.size > 0 && !credentialsReplaced) throw sdkChanged('the default credential chain has moved');
-      });
-    },
-  };
-}
+/** Lambda puts the role's credentials in the environment. The rest of the SDK's chain brings four more clients along. */
+export const lambdaCredentials: Plugin = {
+  name: 'lambda-credentials',
+  setup(build) {
+    let replaced = false;
+    // If a client comes to import anything else from this module, esbuild reports the missing export.
+    build.onLoad({ filter: /@aws-sdk[\\/]credential-provider-node[\\/]dist-es[\\/]index\.js$/ }, () => {
+      replaced = true;
+      return { contents: `export { fromEnv as defaultProvider } from '@aws-sdk/credential-provider-env';` };
+    });
+    build.onEnd(({ errors }) => {
+      if (errors.length === 0 && !replaced) throw sdkChanged('the default credential chain has moved');
+    });
+  },
+};
 
 function sdkChanged(what: string): Error {
   return new Error(`The AWS SDK has changed: ${what}. Adapt infra/bundler/sdk-trimming.ts.`);

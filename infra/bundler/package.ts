@@ -1,0 +1,38 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../bundles.js';
+import { buildIfStale, ESM } from './outputs.js';
+import { pureSchemas } from './sdk-trimming.js';
+
+const PEERS = ['aws-cdk-lib', 'constructs'];
+
+export function buildCommandLine(): Promise<void> {
+  return buildIfStale('cli', {
+    ...ESM,
+    entryPoints: ['cli/main.ts'],
+    outdir: 'dist/cli',
+    // Each command loads only its own chunks, so `check` starts without the CDK or the SDK.
+    splitting: true,
+    external: PEERS,
+    plugins: [pureSchemas],
+  });
+}
+
+/** CommonJS, which every CDK app can load: `cdk init` makes CommonJS apps and tests them with Jest. */
+export async function buildConstruct(): Promise<void> {
+  await buildIfStale('construct', {
+    entryPoints: ['infra/index.ts'],
+    outfile: 'dist/index.cjs',
+    format: 'cjs',
+    external: [...PEERS, 'zod'],
+    define: { 'import.meta.url': '__filename' },
+  });
+  const types = join(PACKAGE_ROOT, 'dist', 'types');
+  rmSync(types, { recursive: true, force: true });
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json'], {
+    cwd: PACKAGE_ROOT,
+    stdio: ['ignore', process.stderr, process.stderr],
+  });
+  writeFileSync(join(types, 'package.json'), '{ "type": "commonjs" }\n');
+}

@@ -1,0 +1,173 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { CfnParameter, NestedStack, Stack } from 'aws-cdk-lib';
+import { Annotations, Match, Template } from 'aws-cdk-lib/assertions';
+import { CfnSecurityGroup } from 'aws-cdk-lib/aws-ec2';
+import { AccountRootPrincipal, Role } from 'aws-cdk-lib/aws-iam';
+import { Alias, Key } from 'aws-cdk-lib/aws-kms';
+import { Topic } from 'aws-cdk-lib/aws-sns';
+import { buildSync } from 'esbuild';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { SecurityGroupGuardrail } from '../../infra/index.js';
+import { actionsOf, EVERYTHING, newApp, resource } from './synthesize.js';
+
+afterEach(() => vi.unstubAllEnvs());
+
+function platform(propsFor = () => ({}), stack = new Stack(newApp(), 'Platform')) {
+  new SecurityGroupGuardrail(stack, 'Guardrail', propsFor(stack));
+  return { stack, template: Template.fromStack(stack) };
+}
+
+/** What `readDeployment` gives inside the guard's asset, with each CloudFormation expression as its own JSON. */
+async function deploymentOf({ stack, template }) {
+  const guard = resource(template, 'AWS::Lambda::Function', 'Guard');
+  for (const [name, value] of Object.entries(guard.Environment.Variables)) {
+    vi.stubEnv(name, typeof value === 'string' ? value : JSON.stringify(value));
+  }
+  const asset = join(stack.node.root.outdir, `asset.${guard.Code.S3Key.replace('.zip', '')}`);
+  expect(readdirSync(asset).sort()).toEqual(['index.mjs', 'settings.json']);
+  const outfile = join(asset, 'deployment.mjs');
+  buildSync({ entryPoints: ['functions/aws/deployment.ts'], outfile, format: 'esm' });
+  return (await import(pathToFileURL(outfile).href)).readDeployment();
+}
+
+describe("in a platform team's own stack", () => {
+  it('has the outputs that the command line looks for, and a control function named after the stack', () => {
+    const { template } = platform();
+    expect(Object.keys(template.findOutputs('*'))).toEqual([
+      'ControlFunctionName',
+      'AlertTopicArn',
+      'SnapshotBucketName',
+    ]);
+    expect(resource(template, 'AWS::Lambda::Function', 'Control').FunctionName).toBe('Platform-control');
+  });
+
+  it.each([
+    ['a long name', () => new Stack(newApp(), 'Platform'.repeat(12))],
+    ['a nested stack', () => new NestedStack(new Stack(newApp(), 'Platform'), 'Security')],
+  ])('gives the control function a valid name under %s', (_, stack) => {
+    const control = resource(platform(undefined, stack()).template, 'AWS::Lambda::Function', 'Control');
+    expect(control.FunctionName).toMatch(/^[\w-]{1,56}-control$/);
+    expect(control.Environment.Variables.CONTROL_FUNCTION_NAME).toBe(control.FunctionName);
+  });
+
+  it('names a mistyped prop', () => {
+    expect(() => platform(() => ({ emails: 'a@example.com' }))).toThrow(
+      'emails is not a known key. Did you mean email?',
+    );
+  });
+
+  it('warns when alerts have no destination', () => {
+    const warnings = (propsFor) =>
+      Annotations.fromStack(platform(propsFor).stack).findWarning('*', Match.stringLikeRegexp('no destination'));
+    expect(warnings()).toHaveLength(1);
+    expect(warnings(() => ({ email: 'oncall@example.com' }))).toHaveLength(0);
+  });
+});
+
+describe('settings reach the functions', () => {
+  it("when they are far larger than Lambda's environment", async () => {
+    const overrides = Array.from({ length: 300 }, (_, index) => ({
+      match: { names: [`team-${index}-*`], tags: { $env: 'ACCOUNT' } },
+      ignore: true,
+      reason: 'Rebuilt every night',
+    }));
+    const install = platform(() => ({ overrides }));
+    expect((await deploymentOf(install)).settings.overrides).toEqual(overrides);
+    expect(
+      JSON.stringify(resource(install.template, 'AWS::Lambda::Function', 'Guard').Environment).length,
+    ).toBeLessThan(2048);
+  });
+
+  it('with the values that CloudFormation fills in for tokens', async () => {
+    const { settings, ownRoles } = await deploymentOf(
+      platform((stack) => {
+        const role = new Role(stack, 'Responder', { assumedBy: new AccountRootPrincipal() });
+        const group = new CfnSecurityGroup(stack, 'Bastion', { groupDescription: 'bastion' });
+        return {
+          email: new CfnParameter(stack, 'Email').valueAsString,
+          trustedCallers: [role.roleArn, 'arn:aws:iam::*:role/soc-*'],
+          overrides: [{ match: { groupIds: [group.attrGroupId] }, mode: 'alert', reason: 'Changed by hand' }],
+        };
+      }),
+    );
+    expect(settings.trustedCallers).toEqual([
+      expect.stringMatching(/"Responder\w+","Arn"/),
+      'arn:aws:iam::*:role/soc-*',
+    ]);
+    expect(settings.overrides[0].match.groupIds).toEqual(['{"Fn::GetAtt":["Bastion","GroupId"]}']);
+    expect(ownRoles).toEqual({
+      guard: expect.stringContaining('GuardRole'),
+      control: expect.stringContaining('ControlRole'),
+    });
+  });
+
+  it.each([
+    ['sweepMinutes', 'Number', (parameter) => ({ sweepMinutes: parameter.valueAsNumber })],
+    [
+      'overrides[0].match.names',
+      'CommaDelimitedList',
+      (parameter) => ({ overrides: [{ match: { names: parameter.valueAsList }, reason: 'x' }] }),
+    ],
+  ])('but a token for all of %s is refused', (path, type, props) => {
+    expect(() => platform((stack) => props(new CfnParameter(stack, 'Given', { type })))).toThrow(
+      `${path} must be known at synth time`,
+    );
+  });
+});
+
+describe('an existing topic', () => {
+  it('gets the alerts and alarms, and keeps the default policy that its other publishers rely on', () => {
+    const { template } = platform((stack) => ({ ...EVERYTHING, topic: new Topic(stack, 'Pager') }));
+    template.resourceCountIs('AWS::SNS::Topic', 1);
+    template.resourceCountIs('AWS::SNS::TopicPolicy', 0);
+    template.resourcePropertiesCountIs(
+      'AWS::CloudWatch::Alarm',
+      { AlarmActions: [{ Ref: Match.stringLikeRegexp('^Pager') }] },
+      4,
+    );
+  });
+
+  it('lets the functions use the key that it is encrypted with', () => {
+    const { template } = platform((stack) => ({
+      topic: new Topic(stack, 'Pager', { masterKey: new Key(stack, 'Key') }),
+    }));
+    expect(actionsOf(template, 'Guard')).toContain('kms:GenerateDataKey*');
+  });
+
+  it('is refused if it is FIFO', () => {
+    expect(() => platform((stack) => ({ topic: new Topic(stack, 'Pager', { fifo: true }) }))).toThrow('standard topic');
+  });
+});
+
+describe('an existing key', () => {
+  it('encrypts the bucket, the queues and the topic, and admits the services that write to them', () => {
+    const { template } = platform((stack) => ({ ...EVERYTHING, encryptionKey: new Key(stack, 'Key') }));
+    template.resourcePropertiesCountIs('AWS::SQS::Queue', { KmsMasterKeyId: Match.anyValue() }, 3);
+    template.resourcePropertiesCountIs('AWS::SNS::Topic', { KmsMasterKeyId: Match.anyValue() }, 1);
+    expect(JSON.stringify(resource(template, 'AWS::S3::Bucket', 'Snapshots').BucketEncryption)).toContain('aws:kms');
+    expect(JSON.stringify(template.findResources('AWS::KMS::Key'))).toMatch(/cloudwatch\.amazonaws.*sns\.amazonaws/);
+    expect(JSON.stringify(template.findResources('AWS::KMS::Key'))).toContain('events.amazonaws.com');
+    for (const role of ['Guard', 'Sweep', 'Control', 'Slack'])
+      expect(actionsOf(template, role)).toContain('kms:Decrypt');
+  });
+
+  it('may come from another stack, with the topic, without a cycle between the two', () => {
+    const shared = new Stack(newApp(), 'Shared');
+    const encryptionKey = new Key(shared, 'Key');
+    const topic = new Topic(shared, 'Pager', { masterKey: encryptionKey, enforceSSL: true });
+    const { stack } = platform(
+      () => ({ ...EVERYTHING, encryptionKey, topic }),
+      new Stack(shared.node.root, 'Platform'),
+    );
+    expect(stack.dependencies).toEqual([shared]);
+    expect(shared.dependencies).toEqual([]);
+  });
+
+  it("is refused if it is an alias, such as the AWS managed key's", () => {
+    expect(() => platform((stack) => ({ encryptionKey: Alias.fromAliasName(stack, 'Key', 'alias/aws/sns') }))).toThrow(
+      'not an alias',
+    );
+  });
+});

@@ -1,0 +1,228 @@
+import { describe, expect, it } from 'vitest';
+import { actionsOf, EVERYTHING, resource, statementsOf, templateFor } from './synthesize.js';
+
+const plain = templateFor({});
+const full = templateFor(EVERYTHING);
+const trial = templateFor({ mode: 'alert', dashboard: false, existingBucket: 'earlier-install', sweepMinutes: 1440 });
+
+const queue = resource(plain, 'AWS::SQS::Queue', 'Queue');
+const deadLetters = resource(plain, 'AWS::SQS::Queue', 'DeadLetters');
+const rule = (name) => resource(plain, 'AWS::Events::Rule', name);
+const ec2Writes = (template, role) => actionsOf(template, role).filter((action) => /^ec2:(?!Describe)/.test(action));
+
+describe('the bucket', () => {
+  const bucket = resource(plain, 'AWS::S3::Bucket', 'Snapshots');
+
+  it('keeps its logical id and has no name, so that no upgrade or setting replaces it', () => {
+    expect(bucket.id).toBe('GuardrailSnapshotsFFEB8A48');
+    expect(resource(full, 'AWS::S3::Bucket', 'Snapshots').id).toBe(bucket.id);
+    expect(bucket.BucketName).toBeUndefined();
+  });
+
+  it('is private, versioned and encrypted, and outlives the stack with its policy', () => {
+    expect(bucket).toMatchObject({
+      DeletionPolicy: 'Retain',
+      UpdateReplacePolicy: 'Retain',
+      VersioningConfiguration: { Status: 'Enabled' },
+      PublicAccessBlockConfiguration: { BlockPublicPolicy: true, BlockPublicAcls: true },
+      BucketEncryption: {
+        ServerSideEncryptionConfiguration: [{ ServerSideEncryptionByDefault: { SSEAlgorithm: 'AES256' } }],
+      },
+    });
+    expect(resource(plain, 'AWS::S3::BucketPolicy', 'SnapshotsPolicy').DeletionPolicy).toBe('Retain');
+  });
+
+  it('expires snapshots, notices and old versions, and never a record', () => {
+    const rules = bucket.LifecycleConfiguration.Rules;
+    expect(rules.filter((each) => each.ExpirationInDays).map((each) => [each.Prefix, each.ExpirationInDays])).toEqual([
+      ['snapshots/', 400],
+      ['notices/', 400],
+    ]);
+    expect(rules.find((each) => !each.Prefix).NoncurrentVersionExpiration).toEqual({ NoncurrentDays: 30 });
+  });
+
+  it("is not created when an earlier install's is reused", () => {
+    trial.resourceCountIs('AWS::S3::Bucket', 0);
+    trial.hasOutput('SnapshotBucketName', { Value: 'earlier-install' });
+  });
+});
+
+describe('the way from a call to the guard', () => {
+  it("takes this account's calls on groups, whether they failed or not", () => {
+    const { EventPattern, Targets } = rule('Calls');
+    expect(EventPattern.account).toEqual([{ Ref: 'AWS::AccountId' }]);
+    expect(Object.keys(EventPattern.detail).sort()).toEqual(['eventName', 'eventSource']);
+    expect(EventPattern.detail.eventName).toHaveLength(9);
+    expect(Targets).toEqual([{ Id: 'Target0', Arn: queue.arn, DeadLetterConfig: { Arn: deadLetters.arn } }]);
+  });
+
+  it('has no delay, no batching window and no limit on concurrency', () => {
+    expect(queue.DelaySeconds).toBeUndefined();
+    expect(resource(plain, 'AWS::Lambda::EventSourceMapping', 'GuardQueue').Properties).toEqual({
+      EventSourceArn: queue.arn,
+      FunctionName: resource(plain, 'AWS::Lambda::Function', 'Guard').ref,
+      BatchSize: 10,
+      FunctionResponseTypes: ['ReportBatchItemFailures'],
+    });
+    expect(JSON.stringify(full)).not.toContain('ReservedConcurrentExecutions');
+  });
+
+  it('lets the guard queue its own reminders without Lambda stopping it', () => {
+    expect(resource(plain, 'AWS::Lambda::Function', 'Guard')).toMatchObject({ RecursiveLoop: 'Allow', Timeout: 30 });
+    expect(queue).toMatchObject({ VisibilityTimeout: 60, RedrivePolicy: { maxReceiveCount: 20 } });
+  });
+
+  it('admits only our own rules to the queues', () => {
+    const allowed = (name) =>
+      resource(plain, 'AWS::SQS::QueuePolicy', name)
+        .PolicyDocument.Statement.filter(({ Effect }) => Effect === 'Allow')
+        .map(({ Condition }) => Condition.ArnEquals['aws:SourceArn']);
+    expect(allowed('QueuePolicy')).toEqual([[rule('Calls').arn]]);
+    expect(allowed('DeadLettersPolicy')).toEqual([['Calls', 'Schedule', 'Deployed'].map((name) => rule(name).arn)]);
+  });
+
+  it('uses no encryption that EventBridge or CloudWatch might be unable to write through', () => {
+    expect([queue.SqsManagedSseEnabled, deadLetters.SqsManagedSseEnabled]).toEqual([false, false]);
+    expect(JSON.stringify(full)).not.toMatch(/KmsMasterKeyId|alias\/aws/);
+  });
+});
+
+describe('sweeps', () => {
+  it('start when this stack is deployed, with no custom resource to fail', () => {
+    expect(rule('Deployed').EventPattern).toEqual({
+      source: ['aws.cloudformation'],
+      'detail-type': ['CloudFormation Stack Status Change'],
+      detail: {
+        'stack-id': [{ Ref: 'AWS::StackId' }],
+        'status-details': { status: ['CREATE_COMPLETE', 'UPDATE_COMPLETE'] },
+      },
+    });
+    expect(JSON.stringify(full)).not.toMatch(/Custom::|CustomResource/);
+  });
+
+  it('repeat every sweepMinutes', () => {
+    expect(rule('Schedule').ScheduleExpression).toBe('rate(15 minutes)');
+    expect(resource(trial, 'AWS::Events::Rule', 'Schedule').ScheduleExpression).toBe('rate(1 day)');
+  });
+});
+
+describe('the roles', () => {
+  it('give the guard no right to change a group in alert mode, while an operator still can', () => {
+    expect(ec2Writes(trial, 'Guard')).toEqual([]);
+    expect(ec2Writes(trial, 'Control')).toEqual(ec2Writes(plain, 'Guard'));
+    expect(ec2Writes(plain, 'Guard')).toContain('ec2:AuthorizeSecurityGroupIngress');
+  });
+
+  it('never let the sweep change a group, nor the guard delete an object', () => {
+    expect(ec2Writes(plain, 'Sweep')).toEqual([]);
+    expect(actionsOf(plain, 'Guard')).not.toContain('s3:DeleteObject');
+  });
+
+  it('allow tags only on a rule that is being added', () => {
+    const tagging = statementsOf(plain, 'Guard').find(({ Action }) => Action === 'ec2:CreateTags');
+    expect(tagging.Condition.StringEquals['ec2:CreateAction']).toEqual([
+      'AuthorizeSecurityGroupIngress',
+      'AuthorizeSecurityGroupEgress',
+    ]);
+  });
+
+  it('let nobody delete a snapshot', () => {
+    for (const role of ['Sweep', 'Control']) {
+      const deleting = statementsOf(plain, role).filter(({ Action }) => /Delete/.test(String(Action)));
+      expect(deleting.map(({ Resource }) => Resource['Fn::Join'][1].at(-1))).toEqual(['/groups/*']);
+    }
+  });
+
+  it('show the webhook to the Slack function alone, which can do nothing else', () => {
+    expect(actionsOf(full, 'Slack').sort()).toEqual([
+      'logs:CreateLogStream',
+      'logs:PutLogEvents',
+      'secretsmanager:GetSecretValue',
+      'sqs:SendMessage',
+    ]);
+    expect(JSON.stringify(full).match(/secretsmanager:Get/g)).toHaveLength(1);
+  });
+
+  it('have no wildcard action and no managed policy', () => {
+    expect(['Guard', 'Sweep', 'Control'].flatMap((role) => actionsOf(full, role)).join()).not.toContain('*');
+    expect(JSON.stringify(full)).not.toContain('ManagedPolicyArns');
+  });
+});
+
+describe('alarms', () => {
+  const topic = resource(full, 'AWS::SNS::Topic', 'Alerts');
+
+  it('all go to the topic, whose policy admits them, and say what to do', () => {
+    const alarms = Object.values(full.findResources('AWS::CloudWatch::Alarm')).map((alarm) => alarm.Properties);
+    expect(alarms).toHaveLength(4);
+    for (const alarm of alarms) {
+      expect(alarm).toMatchObject({
+        AlarmActions: [topic.ref],
+        AlarmDescription: expect.stringMatching(/function's log/),
+      });
+    }
+    expect(resource(full, 'AWS::SNS::TopicPolicy', 'AlertsPolicy').PolicyDocument.Statement).toContainEqual(
+      expect.objectContaining({ Effect: 'Allow', Principal: { Service: 'cloudwatch.amazonaws.com' } }),
+    );
+  });
+
+  it('take no delayed reminder for a stuck queue', () => {
+    expect(resource(plain, 'AWS::CloudWatch::Alarm', 'QueueAgeAlarm').Threshold).toBeGreaterThan(900);
+  });
+
+  it('go off when three sweeps in a row say nothing', () => {
+    expect(resource(plain, 'AWS::CloudWatch::Alarm', 'MissingSweepAlarm')).toMatchObject({
+      Namespace: 'SgGuardrail',
+      MetricName: 'Sweeps',
+      Dimensions: [{ Name: 'service', Value: 'SgGuardrail' }],
+      Period: 900,
+      EvaluationPeriods: 3,
+      TreatMissingData: 'breaching',
+    });
+  });
+
+  it('see an alert that Slack did not get, whether SNS or the function gave up', () => {
+    const dead = resource(full, 'AWS::SQS::Queue', 'SlackDeadLetters');
+    expect(resource(full, 'AWS::Lambda::Function', 'Slack').DeadLetterConfig).toEqual({ TargetArn: dead.arn });
+    expect(resource(full, 'AWS::SNS::Subscription', 'SlackSubscription').RedrivePolicy).toEqual({
+      deadLetterTargetArn: dead.arn,
+    });
+    expect(JSON.stringify(resource(full, 'AWS::CloudWatch::Alarm', 'SlackDeliveryAlarm').Dimensions)).toContain(
+      dead.id,
+    );
+  });
+});
+
+it('refuses plain HTTP on every bucket, queue and topic', () => {
+  for (const type of ['AWS::S3::Bucket', 'AWS::SQS::Queue', 'AWS::SNS::Topic']) {
+    const refusing = Object.values(full.findResources(`${type}Policy`)).filter(({ Properties }) =>
+      Properties.PolicyDocument.Statement.some(
+        (each) => each.Effect === 'Deny' && each.Condition.Bool['aws:SecureTransport'] === 'false',
+      ),
+    );
+    expect(refusing).toHaveLength(Object.keys(full.findResources(type)).length);
+  }
+});
+
+it('runs every function on Node 24 and arm64, with logs that expire', () => {
+  full.resourcePropertiesCountIs('AWS::Lambda::Function', { Runtime: 'nodejs24.x', Architectures: ['arm64'] }, 4);
+  full.resourcePropertiesCountIs('AWS::Logs::LogGroup', { RetentionInDays: 90 }, 4);
+});
+
+it('creates what costs money only when the settings ask for it', () => {
+  const types = [
+    'CloudTrail::Trail',
+    'CloudWatch::Dashboard',
+    'Lambda::EventSourceMapping',
+    'KMS::Key',
+    'SNS::Subscription',
+  ];
+  const counts = (template) => types.map((type) => Object.keys(template.findResources(`AWS::${type}`)).length);
+  expect(counts(trial)).toEqual([0, 0, 1, 0, 0]);
+  expect(counts(plain)).toEqual([0, 1, 1, 0, 0]);
+  expect(counts(full)).toEqual([1, 1, 1, 0, 3]);
+  full.hasResourceProperties('AWS::CloudTrail::Trail', {
+    IsLogging: true,
+    EventSelectors: [{ IncludeManagementEvents: true, ReadWriteType: 'WriteOnly' }],
+  });
+});
