@@ -3,6 +3,9 @@ import type { Plugin } from 'esbuild';
 
 const SCHEMA = /^((?:export )?var [\w$]+ = )([^;]+);$/gm;
 
+/** Strings and `() => OtherSchema`. What is left of a schema must have no call, assignment or `new`. */
+const HARMLESS = /"[^"\\]*"|`[^`$\\]*`|\(\) =>/g;
+
 /** Everything else that a generated schema file is known to hold. */
 const OTHER_STATEMENTS = [
   /^import [^;]+;$/gm,
@@ -20,8 +23,7 @@ export function markSchemasPure(source: string, path: string): string {
   const unknown = [SCHEMA, ...OTHER_STATEMENTS].reduce((rest, known) => rest.replace(known, ''), source).trim();
   if (unknown) throw sdkChanged(`${path} has a statement of a new kind: ${unknown.slice(0, 80)}`);
   return source.replace(SCHEMA, (statement, declaration: string, value: string) => {
-    // Data and `() => OtherSchema` only: no call, assignment or `new`.
-    if (/[(=`]|\bnew\b|\+\+|--/.test(value.replaceAll('() =>', ''))) {
+    if (/[(=`]|\bnew\b|\+\+|--/.test(value.replace(HARMLESS, ''))) {
       throw sdkChanged(`${path} has a schema that is more than data: ${statement.slice(0, 80)}`);
     }
     return `${declaration}/* @__PURE__ */ (() => (${value}))();`;
