@@ -1,0 +1,117 @@
+import { groupBy } from '../../../functions/rules/buckets.js';
+import type { GroupInfo } from '../../../functions/rules/group.js';
+import { type Direction, type Rule, ruleKey, ruleKeys } from '../../../functions/rules/rule.js';
+import { anyOf, type Condition } from '../condition.js';
+import type { Declared, Doubt, Owner, Place, Reading, Sighting } from '../model.js';
+
+/** All that the inputs together say about one group that stays. */
+export interface Group {
+  info: GroupInfo;
+  label: string;
+  place: Place;
+  role: Exclude<Sighting['role'], 'gone'>;
+  complete: boolean;
+  /** Undefined when no input describes its VPC. */
+  dualStack?: Condition;
+  owners: Owner[];
+  /** Rules that EC2 holds and that no resource of the inputs declares. */
+  undeclared: Declared[];
+  /** The undeclared rules, then those that are deployed, then those to come. */
+  rules: Declared[];
+  doubts: Doubt[];
+  /** The keys of the rules that must not be printed. */
+  secrets: Set<string>;
+  /** What stands for a group that is replaced, by its old id. */
+  successors: Map<string, string>;
+  /** Whether a rule whose group is not known could be an IPv6 rule of this one. */
+  mayGainIpv6(direction: Direction): boolean;
+}
+
+export function isRealId(id: string): boolean {
+  return /^(sg|vpc)-\w+$/.test(id);
+}
+
+/** An id means the same in every file, and an address only in its own. */
+function scoped(id: string, file: string): string {
+  return isRealId(id) ? id : `${file}\n${id}`;
+}
+
+export function joinGroups(readings: Reading[]): Group[] {
+  const sightings = readings.flatMap((reading) => reading.sightings);
+  const ranges = groupBy(
+    readings.flatMap(({ vpcs }) => vpcs),
+    ({ id, file }) => scoped(id, file),
+  );
+  const vpcs = new Map([...ranges].map(([key, all]) => [key, anyOf(all.map(({ dualStack }) => dualStack))]));
+  const successors = new Map(sightings.flatMap(({ id, successor }) => (successor ? [[id, successor]] : [])));
+  const strays = new Set(
+    sightings
+      .flatMap(({ role, owners = [] }) => (role === 'unidentified' ? owners : []))
+      .filter(({ after, doubts }) => after.some(({ rule }) => rule.peer.kind === 'ipv6') || doubts.some(mayBeIpv6))
+      .map(({ place, direction }) => `${direction} ${place.file}`),
+  );
+
+  return [...groupBy(sightings, ({ id, place }) => scoped(id, place.file)).values()].flatMap((all): Group[] => {
+    const defined = all.filter(({ role }) => role === 'defined');
+    // A resource's address is of more use than a listing's id, and a listing of groups has the name.
+    const main = defined.find(({ owners }) => owners) ?? defined.find(({ info }) => info) ?? defined[0] ?? all[0];
+    if (!main || main.role === 'gone' || all.some(({ role }) => role === 'gone')) return [];
+    const { id, place, role } = main;
+    const info = { id, name: '', tags: {}, ...(main.info ?? all.find((each) => each.info)?.info) };
+    const owners = countedOnce(all.flatMap((each) => each.owners ?? []));
+    const undeclared = undeclaredRules(all, owners);
+    const inOrder = owners.toSorted((a, b) => Number(a.change !== 'none') - Number(b.change !== 'none'));
+    const secret = all.filter((each) => each.secret);
+    return [
+      {
+        info,
+        label: role === 'defined' ? place.address : secret.length > 0 ? `the group of ${place.address}` : id,
+        place,
+        role,
+        complete: all.some(({ complete }) => complete),
+        dualStack: info.vpcId ? vpcs.get(scoped(info.vpcId, place.file)) : undefined,
+        owners,
+        undeclared,
+        rules: [...undeclared, ...inOrder.flatMap(({ after }) => after)],
+        doubts: [...all, ...owners].flatMap(({ doubts = [] }) => doubts),
+        secrets: ruleKeys(secret.flatMap(everyRule)),
+        successors,
+        mayGainIpv6: (direction) => !isRealId(id) && strays.has(`${direction} ${place.file}`),
+      },
+    ];
+  });
+}
+
+export function mayBeIpv6({ peerKind }: Doubt): boolean {
+  return peerKind === undefined || peerKind === 'ipv6';
+}
+
+export function rulesOf(declared: readonly Declared[]): Rule[] {
+  return declared.map(({ rule }) => rule);
+}
+
+function everyRule({ existing = [], owners = [] }: Sighting): Rule[] {
+  return [...rulesOf(existing), ...owners.flatMap(({ before, after }) => [...before, ...rulesOf(after)])];
+}
+
+/** A state and a plan of the same deployment both have its resources. The one that changes them has the last word. */
+function countedOnce(owners: Owner[]): Owner[] {
+  const identity = ({ place, direction, before }: Owner): string =>
+    [place.address, direction, ...[...ruleKeys(before)].sort()].join();
+  if (owners.every(({ place }) => place.file === owners[0]?.place.file)) return owners;
+  return [...groupBy(owners, identity).values()].flatMap((same) => {
+    const latest = same.find(({ change }) => change !== 'none') ?? same[0];
+    return same.filter(({ change, place }) => change !== 'none' || place.file === latest?.place.file);
+  });
+}
+
+function undeclaredRules(sightings: Sighting[], owners: Owner[]): Declared[] {
+  const owned = ruleKeys(owners.flatMap(({ before }) => before));
+  const copies = groupBy(
+    sightings.flatMap(({ existing = [] }) => existing),
+    ({ rule }) => ruleKey(rule),
+  );
+  return [...copies].flatMap(([key, same]) =>
+    owned.has(key) ? [] : (same.find(({ rule }) => rule.id) ?? same.slice(0, 1)),
+  );
+}

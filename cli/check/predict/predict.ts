@@ -1,0 +1,81 @@
+import type { Finding } from '../../../functions/policy/finding.js';
+import { policyFor } from '../../../functions/policy/policy.js';
+import type { Settings } from '../../../functions/policy/settings.js';
+import { groupBy } from '../../../functions/rules/buckets.js';
+import { ruleKey } from '../../../functions/rules/rule.js';
+import type { Place, Reading, Unresolved } from '../model.js';
+import type { Note, PlacedFinding, Report } from '../report.js';
+import { type Group, isRealId, joinGroups } from './groups.js';
+import { lossPredictions } from './losses.js';
+import { ownershipPredictions } from './ownership.js';
+import type { Predicted } from './prediction.js';
+import { replacePredictions } from './replaces.js';
+import { statePredictions } from './state.js';
+
+const UNIDENTIFIED = 'The input does not say which group it is in, so it was not compared with the other rules.';
+
+export function predict(readings: Reading[], settings: Settings, now: number): Report {
+  const groups = joinGroups(readings);
+  const verdicts = groups.map((group) => judge(group, settings, now));
+  const notes = verdicts.flatMap((verdict) => verdict.notes);
+  const unresolved = [...readings, ...verdicts].flatMap((each) => each.unresolved);
+  return {
+    version: 1,
+    groups: groups.filter(({ role }) => role === 'defined').length,
+    rules: groups.reduce((sum, { rules }) => sum + rules.length, 0),
+    findings: verdicts.flatMap(({ findings }) => findings),
+    notes: firstOfEach(notes, (note) => (note.note === 'vpc-unknown' ? note.note : note)),
+    unresolved,
+  };
+}
+
+function judge(group: Group, settings: Settings, now: number): Pick<Report, 'findings' | 'notes' | 'unresolved'> {
+  const { checks, ignore } = policyFor(settings, group.info, now);
+  if (ignore) return { findings: [], notes: [], unresolved: [] };
+  const predictions = [
+    ...replacePredictions(group),
+    ...lossPredictions(group, checks),
+    ...ownershipPredictions(group),
+    ...statePredictions(group, checks),
+  ].filter((each) => !('finding' in each) || checks[each.finding.check].action !== 'off');
+  const unproven = predictions
+    .filter((each) => 'reason' in each)
+    .map(({ finding: _finding, ...unresolved }): Unresolved => unresolved);
+  const doubts = group.doubts.map(({ place, reason }) => ({ ...place, reason }));
+  const unidentified = group.role === 'unidentified' && group.rules.length > 0 && doubts.length === 0;
+  return {
+    findings: predictions.filter((each) => 'places' in each).map((each) => placed(each, group)),
+    notes: predictions.filter((each): each is Note => 'note' in each),
+    unresolved: unidentified ? [{ ...group.place, reason: UNIDENTIFIED }] : [...doubts, ...unproven],
+  };
+}
+
+function placed({ finding, places, declared = [], fix }: Predicted, group: Group): PlacedFinding {
+  const [place = group.place, ...related] = firstOfEach(places, ({ file, address }: Place) => `${file}\n${address}`);
+  const conditions = [...new Set(declared.flatMap(({ when }) => when?.label ?? []))];
+  const defaults = [...new Set(declared.flatMap((each) => each.defaults ?? []))];
+  const { id } = group.info;
+  return {
+    ...finding,
+    ...place,
+    group: group.label,
+    groupId: isRealId(id) && (group.role === 'defined' || group.label === id) ? id : undefined,
+    related,
+    condition: conditions.join(' and ') || undefined,
+    defaults: defaults.length > 0 ? defaults : undefined,
+    fix,
+    ...redaction(finding, group),
+  };
+}
+
+/** A plan holds sensitive values in the clear, so they can be judged. They must not reach a build's log. */
+function redaction({ check, rules, missing = [] }: Finding, { secrets }: Group): Partial<PlacedFinding> {
+  if (![...rules, ...missing].some((rule) => secrets.has(ruleKey(rule)))) return {};
+  const message = `A rule fails ${check}. It is not shown, because it holds a sensitive value.`;
+  const fix = check === 'ipv6-twin' ? { fix: 'Add its IPv6 twin.' } : {};
+  return { rules: [], missing: undefined, askedPorts: undefined, message, ...fix };
+}
+
+function firstOfEach<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {
+  return [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
+}

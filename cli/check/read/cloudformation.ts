@@ -1,0 +1,144 @@
+import { DIRECTIONS, type Direction } from '../../../functions/rules/rule.js';
+import { BadInput, shaped } from '../bad-input.js';
+import { NEVER } from '../condition.js';
+import type { Place, Reading, Sighting, Unresolved, Vpc } from '../model.js';
+import { Conditions } from './template-conditions.js';
+import { isPlain, templateOwner, writtenRule } from './template-rules.js';
+import { type Choices, type Evaluator, symbolOf, type Template, templateSchema } from './template-values.js';
+import { type Attributes, isRecord, isScalar, knownTags, textOf } from './values.js';
+
+const RULES_PROPERTY = { ingress: 'SecurityGroupIngress', egress: 'SecurityGroupEgress' };
+
+/** These add no rule to a group, but through `Fn::ForEach`. */
+const HARMLESS_TRANSFORM = /^AWS::(Serverless|LanguageExtensions|SecretsManager|CodeDeployBlueGreen)/;
+
+interface Resource {
+  type: string;
+  place: Place;
+  properties: unknown;
+  /** Its own `Condition`. */
+  choices: Choices;
+}
+
+export function readTemplate(value: unknown, file: string, lines: Map<string, number>): Reading {
+  const template = shaped(templateSchema, value, 'CloudFormation template');
+  const conditions = new Conditions(template);
+  const placeOf = (address: string): Place => ({ file, line: lines.get(address), address });
+  const unresolved = unexpanded(template, placeOf);
+  const resources = Object.entries(template.Resources).flatMap(([name, resource]): Resource[] => {
+    if (isMacro(name, resource)) return [];
+    if (!isRecord(resource) || typeof resource.Type !== 'string')
+      throw new BadInput(`has a resource with no Type: ${name}.`);
+    const choices = new Map(isScalar(resource.Condition) ? [[String(resource.Condition), true]] : []);
+    return [{ type: resource.Type, place: placeOf(name), properties: resource.Properties, choices }];
+  });
+  const groups = new Map(
+    resources.filter(({ type }) => type === 'AWS::EC2::SecurityGroup').map((each) => [each.place.address, each]),
+  );
+  const sightings = [
+    ...[...groups.values()].map((group) => ({
+      ...groupSighting(group, conditions),
+      complete: unresolved.length === 0,
+    })),
+    ...DIRECTIONS.flatMap((direction) =>
+      resources
+        .filter(({ type }) => type === `AWS::EC2::${RULES_PROPERTY[direction]}`)
+        .flatMap((resource) => ruleSightings(resource, direction, groups, conditions)),
+    ),
+  ];
+  return { sightings, vpcs: resources.flatMap((resource) => vpcsOf(resource, conditions)), unresolved };
+}
+
+function isMacro(name: string, resource: unknown): boolean {
+  return name.startsWith('Fn::') || (isRecord(resource) && !isPlain(resource));
+}
+
+/** What CloudFormation expands only at deployment. */
+function unexpanded({ Transform, Resources }: Template, placeOf: (address: string) => Place): Unresolved[] {
+  const transforms = [Transform ?? []]
+    .flat()
+    .filter((name) => !(typeof name === 'string' && HARMLESS_TRANSFORM.test(name)));
+  const macros = Object.entries(Resources)
+    .filter(([name, resource]) => isMacro(name, resource))
+    .filter(
+      ([name, body]) => !name.startsWith('Fn::ForEach') || JSON.stringify(body).includes('AWS::EC2::SecurityGroup'),
+    )
+    .map(([name]) => name);
+  const reason = 'CloudFormation expands this at deployment. Check the processed template as well.';
+  return [...(transforms.length > 0 ? ['Transform'] : []), ...macros].map((name) => ({ ...placeOf(name), reason }));
+}
+
+function propertiesOf({ properties }: Resource, evaluator: Evaluator): Attributes {
+  const chosen = evaluator.branch(properties);
+  return isRecord(chosen) ? chosen : {};
+}
+
+function groupSighting(group: Resource, conditions: Conditions): Sighting {
+  const { place, choices } = group;
+  const owners = DIRECTIONS.map((direction) => {
+    const lists = conditions.cases(choices, (evaluator) => {
+      const properties = propertiesOf(group, evaluator);
+      return isPlain(properties) ? evaluator.branch(properties[RULES_PROPERTY[direction]]) : properties;
+    });
+    const entries = lists.flatMap((list) =>
+      [list.result]
+        .flat()
+        .flatMap((entry) => conditions.cases(list.choices, (evaluator) => writtenRule(entry, direction, evaluator))),
+    );
+    return templateOwner(entries, { place, direction, form: 'inline' }, conditions);
+  });
+
+  /** The value, if no condition changes it. */
+  const settled = (pick: (properties: Attributes, evaluator: Evaluator) => unknown): unknown => {
+    const [first, second] = conditions.cases(choices, (evaluator) =>
+      evaluator.value(pick(propertiesOf(group, evaluator), evaluator)),
+    );
+    return second ? undefined : first?.result;
+  };
+  const tags = isRecord(group.properties) ? [group.properties.Tags].flat().filter(isRecord) : [];
+  const info = {
+    name: textOf(settled(({ GroupName }) => GroupName)) ?? '',
+    vpcId: textOf(symbolOf(settled(({ VpcId }) => VpcId))),
+    tags: knownTags(tags.map((tag) => [tag.Key, settled(() => tag.Value)])),
+  };
+  return { id: place.address, place, role: 'defined', info, owners };
+}
+
+function ruleSightings(
+  resource: Resource,
+  direction: Direction,
+  groups: Map<string, Resource>,
+  conditions: Conditions,
+): Sighting[] {
+  const { place } = resource;
+  const targets = conditions.cases(resource.choices, (evaluator) => {
+    const { GroupId, GroupName } = propertiesOf(resource, evaluator);
+    return symbolOf(evaluator.value(GroupId) ?? evaluator.value(GroupName));
+  });
+  return targets.map((target) => {
+    const choices = new Map([...(groups.get(target.result)?.choices ?? []), ...target.choices]);
+    const cases = conditions.cases(choices, (evaluator) =>
+      writtenRule(resource.properties ?? {}, direction, evaluator),
+    );
+    const owners = [templateOwner(cases, { place, direction, form: 'single' }, conditions)];
+    return target.result && conditions.allowsDefaults(target)
+      ? { id: target.result, place, role: 'mentioned', owners }
+      : { id: `the group of ${place.address}`, place, role: 'unidentified', owners };
+  });
+}
+
+function vpcsOf(resource: Resource, conditions: Conditions): Vpc[] {
+  const { file, address } = resource.place;
+  if (resource.type === 'AWS::EC2::VPC') return [{ id: address, file, dualStack: NEVER }];
+  if (resource.type !== 'AWS::EC2::VPCCidrBlock') return [];
+  const ranges = conditions.cases(resource.choices, (evaluator) => {
+    const { VpcId, AmazonProvidedIpv6CidrBlock, Ipv6CidrBlock, Ipv6Pool, Ipv6IpamPoolId } = propertiesOf(
+      resource,
+      evaluator,
+    );
+    const provided = String(evaluator.value(AmazonProvidedIpv6CidrBlock)).toLowerCase() === 'true';
+    const isIpv6 = provided || [Ipv6CidrBlock, Ipv6Pool, Ipv6IpamPoolId].some((each) => evaluator.branch(each));
+    return isIpv6 ? symbolOf(evaluator.value(VpcId)) : undefined;
+  });
+  return ranges.flatMap(({ result: id, choices }) => (id ? [{ id, file, dualStack: conditions.holds(choices) }] : []));
+}

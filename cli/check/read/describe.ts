@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { canonicalRule } from '../../../functions/rules/canonical.js';
+import { groupFromEc2, ruleFromEc2, splitPermission } from '../../../functions/rules/ec2-shapes.js';
+import type { GroupInfo } from '../../../functions/rules/group.js';
+import type { Rule } from '../../../functions/rules/rule.js';
+import { shaped } from '../bad-input.js';
+import { ALWAYS, NEVER } from '../condition.js';
+import type { Declared, Doubt, Place, Reading, Sighting } from '../model.js';
+import { invalid } from './values.js';
+
+// Other SDKs than the AWS CLI write null for what is absent, and YAML reads an account id as a number.
+const maybe = <Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> =>
+  schema.nullish().transform((value) => value ?? undefined);
+const text = maybe(z.union([z.string(), z.number().transform(String)]));
+const port = maybe(
+  z.union([
+    z.number(),
+    z
+      .string()
+      .regex(/^-?\d+$/)
+      .transform(Number),
+  ]),
+);
+const list = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>[] | undefined> =>
+  maybe(z.array(z.object(shape)));
+
+const traffic = { IpProtocol: text, FromPort: port, ToPort: port };
+const Tags = list({ Key: text, Value: text });
+const permission = z.object({
+  ...traffic,
+  IpRanges: list({ CidrIp: text, Description: text }),
+  Ipv6Ranges: list({ CidrIpv6: text, Description: text }),
+  PrefixListIds: list({ PrefixListId: text, Description: text }),
+  UserIdGroupPairs: list({ GroupId: text, GroupName: text, UserId: text, Description: text }),
+});
+
+const listingSchema = z.object({
+  NextToken: text,
+  /** Only the reply to an Authorize has this, and it lists only the rules that were added. */
+  Return: z.unknown().optional(),
+  SecurityGroups: list({
+    GroupId: z.string(),
+    GroupName: text,
+    VpcId: text,
+    Tags,
+    IpPermissions: z.array(permission),
+    IpPermissionsEgress: maybe(z.array(permission)),
+  }),
+  SecurityGroupRules: list({
+    ...traffic,
+    GroupId: z.string(),
+    SecurityGroupRuleId: text,
+    IsEgress: z.boolean(),
+    CidrIpv4: text,
+    CidrIpv6: text,
+    PrefixListId: text,
+    ReferencedGroupInfo: maybe(z.object({ GroupId: text, UserId: text })),
+    Description: text,
+    Tags,
+  }),
+  Vpcs: list({
+    VpcId: z.string(),
+    Ipv6CidrBlockAssociationSet: list({ Ipv6CidrBlockState: maybe(z.object({ State: text })) }),
+  }),
+});
+
+/** The output of `describe-security-groups`, `describe-security-group-rules` or `describe-vpcs`. */
+export function readListing(value: unknown, file: string): Reading {
+  const listing = shaped(listingSchema, value, 'EC2 listing');
+  const groups = (listing.SecurityGroups ?? []).map(({ IpPermissions, IpPermissionsEgress = [], ...group }) => {
+    const spellings = [
+      ...IpPermissions.flatMap((each) => splitPermission(each, 'ingress')),
+      ...IpPermissionsEgress.flatMap((each) => splitPermission(each, 'egress')),
+    ];
+    const info = groupFromEc2(group);
+    return { ...listed(info, file, spellings, canonicalRule), info, complete: true };
+  });
+  const complete = !listing.NextToken && listing.Return === undefined;
+  const rules = (listing.SecurityGroupRules ?? []).map((rule) => ({
+    ...listed({ id: rule.GroupId, name: '' }, file, [rule], ruleFromEc2),
+    complete,
+  }));
+  const vpcs = (listing.Vpcs ?? []).map(({ VpcId: id, Ipv6CidrBlockAssociationSet: ranges = [] }) => {
+    const dualStack = ranges.some((range) => /^associat/.test(range.Ipv6CidrBlockState?.State ?? 'associated'));
+    return { id, file, dualStack: dualStack ? ALWAYS : NEVER };
+  });
+  const reason = 'This is one page of a longer listing. Run the command without --max-items or --no-paginate.';
+  const unresolved = listing.NextToken ? [{ file, address: 'NextToken', reason }] : [];
+  return { sightings: [...groups, ...rules], vpcs, unresolved };
+}
+
+/** A group as EC2 holds it. */
+export function listed<Entry>(
+  { id, name }: Pick<GroupInfo, 'id' | 'name'>,
+  file: string,
+  entries: Entry[],
+  toRule: (entry: Entry) => Rule,
+): Sighting {
+  const place: Place = { file, address: name ? `${id} (${name})` : id };
+  const existing: Declared[] = [];
+  const doubts: Doubt[] = [];
+  for (const entry of entries) {
+    try {
+      existing.push({ rule: toRule(entry), place });
+    } catch (error) {
+      doubts.push(invalid(error, place));
+    }
+  }
+  return { id, place, role: 'defined', existing, doubts };
+}

@@ -1,0 +1,61 @@
+import type { Direction, Peer } from '../../../functions/rules/rule.js';
+import type { Place } from '../model.js';
+import { type Attributes, isRecord, type Read, readRules, Unknown, type Written } from './values.js';
+
+// The AWS provider's three ways to write a rule, which Terraform, OpenTofu and Pulumi share.
+
+const PEER_ATTRIBUTES = Object.entries({
+  cidr_blocks: 'ipv4',
+  cidr_ipv4: 'ipv4',
+  ipv6_cidr_blocks: 'ipv6',
+  cidr_ipv6: 'ipv6',
+  prefix_list_ids: 'prefix-list',
+  prefix_list_id: 'prefix-list',
+  security_groups: 'group',
+  referenced_security_group_id: 'group',
+} satisfies Record<string, Peer['kind']>);
+
+interface Context {
+  groupId: string;
+  direction: Direction;
+  place: Place;
+  secret: boolean;
+}
+
+/** The rules of a group's `ingress` or `egress`, or of a list that holds one rule resource's attributes. */
+export function providerRules(blocks: unknown, context: Context): Read {
+  const { direction, place, secret } = context;
+  const entries = [blocks ?? []].flat();
+  const { rules, doubts } = readRules(
+    entries.filter(isRecord).flatMap((block) => written(block, context)),
+    place,
+  );
+  const unreadable = entries
+    .filter((entry) => !isRecord(entry))
+    .map((entry) => (entry instanceof Unknown ? entry.why : 'is not a list of rules'))
+    .map((why) => ({ place, direction, reason: `The ${direction} ${why}.` }));
+  const reason = 'EC2 does not accept this rule, which holds a sensitive value.';
+  return {
+    rules,
+    doubts: [...unreadable, ...doubts.map((doubt) => (secret && doubt.invalid ? { ...doubt, reason } : doubt))],
+  };
+}
+
+function written(block: Attributes, { groupId, direction }: Context): Written[] {
+  const peers = PEER_ATTRIBUTES.flatMap(([attribute, peerKind]) =>
+    [block[attribute] || []].flat().map((peer): Pick<Written, 'peerKind' | 'peer'> => ({ peerKind, peer })),
+  );
+  const { self, source_security_group_id: source } = block;
+  if (self instanceof Unknown) peers.push({ peerKind: 'group', peer: self });
+  else if (self === true || self === 'true') peers.push({ peerKind: 'group', peer: groupId });
+  // The provider computes this attribute, so it is also unknown in a new rule that does not use it.
+  else if (source && !(source instanceof Unknown && peers.length > 0)) peers.push({ peerKind: 'group', peer: source });
+  return peers.map((peer) => ({
+    direction,
+    protocol: block.ip_protocol ?? block.protocol,
+    fromPort: block.from_port,
+    toPort: block.to_port,
+    description: block.description,
+    ...peer,
+  }));
+}

@@ -1,0 +1,157 @@
+import { z } from 'zod';
+import { BadInput } from '../bad-input.js';
+import { isRecord, isScalar, Unknown } from './values.js';
+
+const section = <Entry extends z.ZodType>(entry: Entry): z.ZodType<Record<string, z.output<Entry>>> =>
+  z
+    .record(z.string(), entry)
+    .nullish()
+    .transform((entries) => entries ?? {});
+
+export const templateSchema = z.object({
+  Transform: z.unknown().optional(),
+  Parameters: section(
+    z.object({
+      Type: z.string().default('String'),
+      Default: z.unknown().optional(),
+      AllowedValues: z.array(z.unknown()).optional(),
+      NoEcho: z.unknown().optional(),
+    }),
+  ),
+  Mappings: section(z.unknown()),
+  Conditions: section(z.unknown()),
+  Resources: z.record(z.string(), z.unknown()),
+});
+export type Template = z.infer<typeof templateSchema>;
+
+/** Which way each `Fn::If` is taken. */
+export type Choices = ReadonlyMap<string, boolean>;
+
+/** Thrown at an `Fn::If` whose condition is not among the choices. */
+export class Undecided {
+  constructor(readonly condition: string) {}
+}
+
+const MAX_TEXT = 10_000;
+const MAX_STEPS = 10_000;
+const MAX_DEPTH = 200;
+
+/** The name and argument of an intrinsic function. */
+export function callIn(node: unknown): [name: string, argument: unknown] | undefined {
+  const [entry, other] = isRecord(node) ? Object.entries(node) : [];
+  return entry && !other && (entry[0] === 'Ref' || entry[0].startsWith('Fn::')) ? entry : undefined;
+}
+
+/** Works out intrinsic functions, for one set of choices. */
+export class Evaluator {
+  /** The parameters whose defaults were used. */
+  readonly defaults = new Map<string, string>();
+  private steps = 0;
+  private depth = 0;
+
+  constructor(
+    private readonly template: Template,
+    private readonly choices: Choices,
+  ) {}
+
+  /** The node with any `Fn::If` around it taken, and nothing within it worked out. */
+  branch(node: unknown): unknown {
+    const [name, argument] = callIn(node) ?? [];
+    if (name === 'Ref' && argument === 'AWS::NoValue') return undefined;
+    if (name !== 'Fn::If' || !Array.isArray(argument)) return node ?? undefined;
+    const holds = this.choices.get(String(argument[0]));
+    if (holds === undefined) throw new Undecided(String(argument[0]));
+    return this.branch(argument[holds ? 1 : 2]);
+  }
+
+  value(given: unknown): unknown {
+    if (++this.steps > MAX_STEPS || ++this.depth > MAX_DEPTH) {
+      throw new BadInput('has an expression that refers to itself, or is too large to work out.');
+    }
+    const value = this.evaluate(this.branch(given));
+    this.depth--;
+    return value;
+  }
+
+  private evaluate(node: unknown): unknown {
+    if (Array.isArray(node)) return node.map((item) => this.value(item)).filter((item) => item !== undefined);
+    if (typeof node === 'string' && node.includes('{{resolve:')) return new Unknown('is a dynamic reference', node);
+    const [name, argument] = callIn(node) ?? [];
+    if (name === undefined) return node;
+    if (name === 'Ref' && typeof argument === 'string') return this.ref(argument);
+    if (name === 'Fn::Sub') return this.substitute(argument);
+    const given = this.value(argument);
+    const found = name === 'Fn::GetAtt' ? this.attribute([given].flat().join('.')) : this.apply(name, [given].flat());
+    return (
+      found ?? new Unknown(`comes from ${name}, which is not known until deployment`, `${name}(${symbolOf(given)})`)
+    );
+  }
+
+  private apply(name: string, [first, second, third]: unknown[]): unknown {
+    if (name === 'Fn::Select' && Array.isArray(second)) return second[Number(first)];
+    if (name === 'Fn::Split' && typeof second === 'string') return second.split(String(first));
+    if (name === 'Fn::Join' && Array.isArray(second)) return joined(second, String(first));
+    if (name !== 'Fn::FindInMap') return undefined;
+    const within = (map: unknown, key: unknown): unknown =>
+      isRecord(map) && isScalar(key) ? map[String(key)] : undefined;
+    return this.value([first, second, third].reduce(within, this.template.Mappings));
+  }
+
+  private ref(name: string): unknown {
+    if (!Object.hasOwn(this.template.Parameters, name))
+      return new Unknown(`is ${name}, which is not known until deployment`, name);
+    const { Type: type = '', Default: given, NoEcho: hidden } = this.template.Parameters[name] ?? {};
+    const unknown = (why: string): Unknown => new Unknown(`is the parameter ${name}, which ${why}`, name);
+    // Its default is the name of an SSM parameter, not the value.
+    if (type.startsWith('AWS::SSM::Parameter::Value')) return unknown('is read from SSM at deployment');
+    if (String(hidden).toLowerCase() === 'true') return unknown('is NoEcho');
+    if (!isScalar(given) || given === '') return unknown('has no default');
+    this.defaults.set(name, String(given));
+    return type.includes('List')
+      ? String(given)
+          .split(',')
+          .map((item) => item.trim())
+      : this.value(given);
+  }
+
+  private attribute(path: string): unknown {
+    const [name = '', attribute] = path.split('.');
+    const resource = this.template.Resources[name];
+    const { Type: type, Properties: properties } = isRecord(resource) ? resource : {};
+    if (/^AWS::EC2::(SecurityGroup\.(GroupId|Id)|VPC\.VpcId)$/.test(`${type}.${attribute}`)) return this.ref(name);
+    const isRange = /^AWS::EC2::(VPC|Subnet)$/.test(String(type)) && attribute === 'CidrBlock' && isRecord(properties);
+    return (
+      (isRange && this.value(properties.CidrBlock)) ||
+      new Unknown(`is ${path}, which is not known until deployment`, path)
+    );
+  }
+
+  private substitute(argument: unknown): unknown {
+    const [text, variables] = [argument].flat();
+    if (typeof text !== 'string') return new Unknown('comes from a malformed Fn::Sub');
+    const parts = text.split(/\$\{([^!{}][^{}]*)\}/).map((part, at) => {
+      if (at % 2 === 0) return this.value(part);
+      if (isRecord(variables) && part in variables) return this.value(variables[part]);
+      return part.includes('.') ? this.attribute(part) : this.ref(part);
+    });
+    return joined(
+      parts.filter((part) => part !== ''),
+      '',
+    );
+  }
+}
+
+function joined(parts: unknown[], separator: string): unknown {
+  if (parts.length === 1) return parts[0];
+  const text = parts.map((part) => (part instanceof Unknown ? `\${${part.symbol}}` : symbolOf(part))).join(separator);
+  if (text.length > MAX_TEXT) throw new BadInput('has an expression that is too large to work out.');
+  const unknown = parts.find((part) => part instanceof Unknown);
+  return unknown ? new Unknown(unknown.why, text) : text;
+}
+
+/** The value, or the text that stands for it. */
+export function symbolOf(value: unknown): string {
+  if (value instanceof Unknown) return value.symbol ?? '';
+  if (Array.isArray(value)) return value.map(symbolOf).join(', ');
+  return isScalar(value) ? String(value) : (JSON.stringify(value) ?? '');
+}

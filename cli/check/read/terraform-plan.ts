@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { BadInput, shaped } from '../bad-input.js';
+import { isRecord } from './values.js';
+
+// The parts of `terraform show -json` that matter here. Attributes are not copied: a plan can be very large.
+
+const attributes = z.custom<Record<string, unknown>>(isRecord, 'expected an object');
+
+const identity = {
+  address: z.string(),
+  mode: z.string().default('managed'),
+  type: z.string(),
+  name: z.string().default(''),
+  index: z.union([z.string(), z.number()]).nullish(),
+};
+
+const instanceSchema = z.object({
+  ...identity,
+  module_address: z.string().default(''),
+  change: z.object({
+    actions: z.array(z.string()),
+    before: attributes.nullish(),
+    after: attributes.nullish(),
+    after_unknown: z.unknown().optional(),
+    before_sensitive: z.unknown().optional(),
+    after_sensitive: z.unknown().optional(),
+  }),
+});
+export type Instance = z.infer<typeof instanceSchema>;
+
+const stateModule = z.object({
+  address: z.string().default(''),
+  resources: z
+    .array(z.object({ ...identity, values: attributes.nullish(), sensitive_values: z.unknown().optional() }))
+    .default([]),
+  get child_modules() {
+    return z.array(stateModule).default([]);
+  },
+});
+const stateValues = z.object({ root_module: stateModule.optional() }).optional();
+
+const block = { expressions: attributes.optional(), for_each_expression: z.unknown().optional() };
+export type Block = z.infer<z.ZodObject<typeof block>>;
+
+const configModule = z.object({
+  resources: z.array(z.object({ ...block, mode: identity.mode, type: z.string(), name: z.string() })).default([]),
+  outputs: z.record(z.string(), z.object({ expression: z.unknown().optional() })).default({}),
+  get module_calls() {
+    return z.record(z.string(), z.object({ ...block, module: configModule.optional() })).default({});
+  },
+});
+export type ConfigModule = z.infer<typeof configModule>;
+
+const planSchema = z.object({
+  errored: z.boolean().optional(),
+  resource_changes: z.array(instanceSchema).nullish(),
+  prior_state: z.object({ values: stateValues }).nullish(),
+  values: stateValues,
+  configuration: z.object({ root_module: configModule.optional() }).optional(),
+});
+
+export interface Plan {
+  instances: Instance[];
+  configuration?: ConfigModule;
+}
+
+/** A state reads as a plan with no change, and so do data sources and whatever `-target` left out. */
+export function parsePlan(value: unknown): Plan {
+  const plan = shaped(planSchema, value, 'Terraform plan');
+  if (plan.errored) throw new BadInput('is a plan that failed, so it lacks resources. Fix its errors and plan again.');
+  const changes = plan.resource_changes ?? [];
+  // Addresses do not serve here: they change with `moved`, and Terraform 0.12 leaves the module out of a state's.
+  const planned = new Set(changes.map(({ mode, type, change }) => `${mode} ${type} ${change.before?.id}`));
+  const unplanned = stateInstances((plan.values ?? plan.prior_state?.values)?.root_module).filter(
+    ({ mode, type, change }) => !planned.has(`${mode} ${type} ${change.before?.id}`),
+  );
+  return { instances: [...changes, ...unplanned], configuration: plan.configuration?.root_module };
+}
+
+function stateInstances(module: z.infer<typeof stateModule> | undefined): Instance[] {
+  if (!module) return [];
+  const own = module.resources.map(({ values, sensitive_values, ...resource }) => ({
+    ...resource,
+    module_address: module.address,
+    change: { actions: ['no-op'], before: values, after: values, after_sensitive: sensitive_values },
+  }));
+  return [...own, ...module.child_modules.flatMap(stateInstances)];
+}
+
+/** Whether anything is marked in one of a plan's `*_unknown` or `*_sensitive` trees, or in that attribute of it. */
+export function isMarked(marks: unknown, attribute?: string): boolean {
+  if (typeof marks !== 'object' || marks === null) return marks === true;
+  if (attribute !== undefined) return isRecord(marks) && isMarked(marks[attribute]);
+  return Object.values(marks).some((inner) => isMarked(inner));
+}

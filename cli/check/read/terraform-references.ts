@@ -1,0 +1,152 @@
+import { groupBy } from '../../../functions/rules/buckets.js';
+import { type Block, type ConfigModule, type Instance, isMarked, type Plan } from './terraform-plan.js';
+import { isRecord } from './values.js';
+
+// A plan lists what an expression refers to, and not how it combines them. So an unknown value can be traced only
+// when exactly one of the things that it refers to is unknown too.
+
+/** An attribute that is not known until apply. Its path is empty where the plan names only the resource. */
+export interface Source {
+  instance: Instance;
+  path: string;
+}
+
+type Traced = Source | 'known' | 'ambiguous';
+
+export interface References {
+  blockOf(instance: Instance): Block | undefined;
+  sourceOf(instance: Instance, attribute: string): Source | undefined;
+}
+
+/** One name of an address, with its instance key. */
+const STEP = /([^.[\]]+)(\[(?:"(?:[^"\\]|\\.)*"|[^\]]*)\])?/g;
+const MAX_HOPS = 200;
+
+export function references({ instances, configuration }: Plan): References {
+  const live = instances.filter(({ change }) => change.after);
+  const byResource = groupBy(live, (each) => within(each.module_address, localName(each)));
+  const byAddress = new Map(live.map((each) => [each.address, each]));
+  const modules = new Set(
+    live.flatMap(({ module_address }) => modulePath(module_address).map(({ address }) => address)),
+  );
+  const byCall = groupBy(modules, (address) => modulePath(address).at(-1)?.call);
+  const blocks = new Map<ConfigModule, Map<string, Block>>();
+  const traced = new Map<string, Traced>();
+  let hops = 0;
+
+  const configOf = (module: string): ConfigModule | undefined =>
+    modulePath(module).reduce((config, { name }) => config?.module_calls[name]?.module, configuration);
+
+  function blockOf(instance: Instance): Block | undefined {
+    const config = configOf(instance.module_address);
+    if (!config) return undefined;
+    if (!blocks.has(config)) blocks.set(config, new Map(config.resources.map((each) => [localName(each), each])));
+    return blocks.get(config)?.get(localName(instance));
+  }
+
+  function trace(expression: unknown, module: string, block?: Block): Traced {
+    return only(
+      referencesIn(expression).map((reference) => {
+        if (!reference.startsWith('each.value')) return remembered(reference, module);
+        return block?.for_each_expression ? trace(block.for_each_expression, module) : 'ambiguous';
+      }),
+    );
+  }
+
+  function remembered(reference: string, module: string): Traced {
+    const key = within(module, reference);
+    if (!traced.has(key) && hops < MAX_HOPS) {
+      traced.set(key, 'ambiguous');
+      hops++;
+      traced.set(key, follow(reference, module));
+      hops--;
+    }
+    return traced.get(key) ?? 'ambiguous';
+  }
+
+  function follow(reference: string, module: string): Traced {
+    const steps = [...reference.matchAll(STEP)];
+    const [root = '', name = ''] = steps.map((step) => step[1]);
+    if (['count', 'each', 'path', 'terraform'].includes(root)) return 'known';
+    // A plan does not hold the expressions of locals.
+    if (root === 'local') return 'ambiguous';
+    if (root === 'var') return variable(name, module);
+    const length = root === 'data' ? 3 : 2;
+    const named = within(
+      module,
+      steps
+        .slice(0, length)
+        .map((step) => step[1])
+        .join('.'),
+    );
+    const key = steps[length - 1]?.[2];
+    const attribute = steps[length]?.[1];
+    if (root === 'module')
+      return only((key ? [named + key] : (byCall.get(named) ?? [named])).map((each) => output(attribute, each)));
+    const path = steps
+      .slice(length)
+      .map((step) => step[0])
+      .join('.');
+    const candidates = key ? [byAddress.get(named + key) ?? []].flat() : (byResource.get(named) ?? []);
+    return only(candidates.map((instance) => (isUnknown(instance, attribute) ? { instance, path } : 'known')));
+  }
+
+  function variable(name: string, module: string): Traced {
+    const step = modulePath(module).at(-1);
+    if (!step) return 'known';
+    const call = configOf(step.parent)?.module_calls[step.name];
+    return trace(call?.expressions?.[name], step.parent, call);
+  }
+
+  function output(name: string | undefined, module: string): Traced {
+    const outputs = configOf(module)?.outputs;
+    if (!outputs) return 'ambiguous';
+    return only((name ? [outputs[name]] : Object.values(outputs)).map((each) => trace(each?.expression, module)));
+  }
+
+  function sourceOf(instance: Instance, attribute: string): Source | undefined {
+    const block = blockOf(instance);
+    const found = trace(block?.expressions?.[attribute], instance.module_address, block);
+    return typeof found === 'string' ? undefined : found;
+  }
+  return { blockOf, sourceOf };
+}
+
+function isUnknown({ change }: Instance, attribute: string | undefined): boolean {
+  return isMarked(change.after_unknown, attribute);
+}
+
+function only(candidates: Traced[]): Traced {
+  const [first = 'known', ...others] = candidates.filter((each) => each !== 'known');
+  if (typeof first === 'string') return first;
+  const same = (other: Traced): boolean =>
+    typeof other !== 'string' && other.instance === first.instance && other.path === first.path;
+  return others.every(same) ? first : 'ambiguous';
+}
+
+/** Terraform follows `a.b[0].id` with `a.b[0]` and `a.b`, which say nothing more. */
+function referencesIn(expression: unknown): string[] {
+  if (!isRecord(expression) || !Array.isArray(expression.references)) return [];
+  const all = expression.references.map(String);
+  return all.filter((each, at) => !['.', '['].some((next) => all[at - 1]?.startsWith(each + next)));
+}
+
+/** The module instances from the root down to this one. `call` is an instance's address without its key. */
+function modulePath(module: string): { parent: string; name: string; call: string; address: string }[] {
+  let address = '';
+  return [...module.matchAll(STEP)]
+    .filter((_step, at) => at % 2 === 1)
+    .map(([, name = '', key = '']) => {
+      const [parent, call] = [address, within(address, `module.${name}`)];
+      address = call + key;
+      return { parent, name, call, address };
+    });
+}
+
+function localName({ mode, type, name }: Pick<Instance, 'mode' | 'type' | 'name'>): string {
+  return `${mode === 'data' ? 'data.' : ''}${type}.${name}`;
+}
+
+function within(module: string, name: string): string {
+  return module ? `${module}.${name}` : name;
+}

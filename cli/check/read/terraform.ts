@@ -1,0 +1,137 @@
+import { isDeepStrictEqual } from 'node:util';
+import { DIRECTIONS, type Direction } from '../../../functions/rules/rule.js';
+import type { Change, Reading } from '../model.js';
+import { type Kind, type Resource, readResources } from './provider.js';
+import { type Block, type Instance, isMarked, parsePlan } from './terraform-plan.js';
+import { type References, references, type Source } from './terraform-references.js';
+import { type Attributes, isRecord, Unknown } from './values.js';
+
+const KINDS = new Map<string, Kind>([
+  ['managed aws_security_group', 'group'],
+  ['managed aws_default_security_group', 'group'],
+  ['data aws_security_group', 'group-lookup'],
+  ['managed aws_security_group_rule', 'rule'],
+  ['managed aws_vpc_security_group_ingress_rule', 'ingress-rule'],
+  ['managed aws_vpc_security_group_egress_rule', 'egress-rule'],
+  ['managed aws_vpc', 'vpc'],
+  ['managed aws_default_vpc', 'vpc'],
+  ['data aws_vpc', 'vpc'],
+  ['managed aws_vpc_ipv6_cidr_block_association', 'vpc-ipv6'],
+]);
+
+const CHANGES = new Map<string, Change>([
+  ['create', 'create'],
+  ['create,forget', 'create'],
+  ['forget,create', 'create'],
+  ['update', 'update'],
+  ['delete', 'delete'],
+  ['delete,create', 'delete-then-create'],
+  ['create,delete', 'create-then-delete'],
+]);
+
+const ID_ATTRIBUTES = ['security_group_id', 'source_security_group_id', 'referenced_security_group_id', 'vpc_id'];
+const UNKNOWN = new Unknown('is not known until apply');
+
+/** `terraform show -json` or `tofu show -json`, of a plan or of a state. */
+export function readTerraform(value: unknown, file: string): Reading {
+  const plan = parsePlan(value);
+  const links = references(plan);
+  const vpcs = new Map(plan.instances.filter((each) => kindOf(each) === 'vpc').map((each) => [idOf(each), each]));
+
+  /** `aws_default_security_group` adopts the group that rules may also name through its VPC. */
+  const ownId = (instance: Instance): string => {
+    if (instance.type !== 'aws_default_security_group' || instance.change.after?.id) return idOf(instance);
+    const vpc = vpcs.get(String(instance.change.after?.vpc_id ?? symbolOf(instance, 'vpc_id')));
+    if (!vpc) return instance.address;
+    return String(vpc.change.after?.default_security_group_id ?? `${vpc.address}.default_security_group_id`);
+  };
+
+  const symbolOf = (instance: Instance, attribute: string): string | undefined => {
+    const source = links.sourceOf(instance, attribute);
+    if (!source) return undefined;
+    if (attribute === 'vpc_id') return isIdOf(source, 'vpc') ? source.instance.address : undefined;
+    if (isIdOf(source, 'group')) return ownId(source.instance);
+    return source.path.endsWith('security_group_id') ? `${source.instance.address}.${source.path}` : undefined;
+  };
+
+  const resources = plan.instances.flatMap((instance): Resource[] => {
+    const kind = kindOf(instance);
+    if (!kind) return [];
+    const { actions, before, after, after_unknown } = instance.change;
+    const change = CHANGES.get(actions.join()) ?? 'none';
+    // What Terraform only forgets stays in AWS.
+    const next = after ? (withUnknowns(after, after_unknown) as Attributes) : change === 'none' ? before : undefined;
+    if (next && after) {
+      next.id = ownId(instance);
+      for (const name of ID_ATTRIBUTES) if (next[name] === UNKNOWN) next[name] = symbolOf(instance, name) ?? UNKNOWN;
+      for (const direction of DIRECTIONS) linkPeers(next[direction], () => symbolOf(instance, direction));
+    }
+    const inline = kind === 'group' ? DIRECTIONS.filter((each) => isInline(instance, change, each, links)) : [];
+    const place = { file, address: instance.address };
+    const secret = isSecret(instance, kind);
+    return [
+      { kind, tool: 'terraform', place, change, before: before ?? undefined, after: next ?? undefined, inline, secret },
+    ];
+  });
+  return { ...readResources(resources), unresolved: [] };
+}
+
+function kindOf({ mode, type }: Instance): Kind | undefined {
+  return KINDS.get(`${mode} ${type}`);
+}
+
+function idOf({ change, address }: Instance): string {
+  return String(change.after?.id ?? address);
+}
+
+function isIdOf({ instance, path }: Source, kind: 'group' | 'vpc'): boolean {
+  return (path === 'id' || path === '') && (kindOf(instance)?.startsWith(kind) ?? false);
+}
+
+function withUnknowns(value: unknown, marks: unknown): unknown {
+  if (marks === true) return UNKNOWN;
+  if (Array.isArray(value)) return value.map((item, at) => withUnknowns(item, Array.isArray(marks) && marks[at]));
+  if (!isRecord(value)) return value;
+  const marked = Object.entries(isRecord(marks) ? marks : {}).map(([key, inner]) => [
+    key,
+    withUnknowns(value[key], inner),
+  ]);
+  return { ...value, ...Object.fromEntries(marked) };
+}
+
+function linkPeers(blocks: unknown, symbol: () => string | undefined): void {
+  for (const block of Array.isArray(blocks) ? blocks.filter(isRecord) : []) {
+    if (block.security_groups === UNKNOWN) block.security_groups = symbol() ?? UNKNOWN;
+  }
+}
+
+/** `ingress` and `egress` are computed too: a group that declares neither still shows whatever rules EC2 holds. */
+function isInline(instance: Instance, change: Change, direction: Direction, links: References): boolean {
+  const { before, after, after_unknown } = instance.change;
+  const written = links.blockOf(instance)?.expressions?.[direction];
+  const declared = written !== undefined && !(isRecord(written) && written.constant_value === null);
+  if (!Array.isArray(after?.[direction])) return declared && isMarked(after_unknown, direction);
+  // A plan's configuration leaves out `dynamic` blocks. Only a list that is set or changed gives them away.
+  if (change !== 'none' && change !== 'update') return true;
+  if (!isDeepStrictEqual(before?.[direction], after[direction])) return true;
+  return declared && !isIgnored(written, after[direction]);
+}
+
+/** With `ignore_changes`, the plan keeps more peers than the configuration lists. */
+function isIgnored(written: NonNullable<Block['expressions']>[string], planned: unknown[]): boolean {
+  const peers = (blocks: unknown[]): number =>
+    blocks
+      .filter(isRecord)
+      .flatMap((block) =>
+        Object.values(block).flatMap((value) => (Array.isArray(value) || value === true ? value : [])),
+      ).length;
+  return isRecord(written) && Array.isArray(written.constant_value) && peers(planned) > peers(written.constant_value);
+}
+
+function isSecret({ change }: Instance, kind: Kind): boolean {
+  return [change.before_sensitive, change.after_sensitive].some((marks) =>
+    kind === 'group'
+      ? DIRECTIONS.some((direction) => isMarked(marks, direction))
+      : isMarked(isRecord(marks) ? { ...marks, tags: false, tags_all: false } : marks),
+  );
+}

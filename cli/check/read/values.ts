@@ -1,0 +1,100 @@
+import { canonicalRule, droppedPorts, InvalidRule } from '../../../functions/rules/canonical.js';
+import type { Direction, Peer, Tags } from '../../../functions/rules/rule.js';
+import type { Declared, Doubt, Place } from '../model.js';
+
+/** Stands where the input has no value to give. */
+export class Unknown {
+  constructor(
+    /** Completes "The port ...". */
+    readonly why: string,
+    /** Equal for two unknowns that will have the same value. */
+    readonly symbol?: string,
+  ) {}
+}
+
+export type Attributes = Record<string, unknown>;
+
+export function isRecord(value: unknown): value is Attributes {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Unknown);
+}
+
+export function isScalar(value: unknown): value is string | number | boolean {
+  return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
+}
+
+/** The value if it is text, and not empty. */
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function knownTags(tags: Iterable<[unknown, unknown]>): Tags {
+  const known = [...tags].filter((tag) => tag.every(isScalar));
+  return Object.fromEntries(known.map(([key, value]) => [String(key), String(value)]));
+}
+
+/** One peer's access as a file writes it. Any value may be `Unknown`, or of the wrong type. */
+export interface Written {
+  direction: Direction;
+  protocol: unknown;
+  fromPort: unknown;
+  toPort: unknown;
+  peerKind: Peer['kind'];
+  peer: unknown;
+  description: unknown;
+}
+
+export interface Read {
+  rules: Declared[];
+  doubts: Doubt[];
+}
+
+export function readRules(written: Written[], place: Place): Read {
+  const read: Read = { rules: [], doubts: [] };
+  for (const each of written) {
+    const { direction, peerKind } = each;
+    const reason = unknownValue(each);
+    try {
+      if (reason) read.doubts.push({ place, direction, peerKind, reason });
+      else read.rules.push(declare(each, place));
+    } catch (error) {
+      read.doubts.push({ ...invalid(error, place), direction, peerKind });
+    }
+  }
+  return read;
+}
+
+export function invalid(error: unknown, place: Place): Doubt {
+  if (!(error instanceof InvalidRule)) throw error;
+  return { place, invalid: true, reason: `EC2 does not accept this rule: ${error.message}.` };
+}
+
+function unknownValue({ protocol, fromPort, toPort, peer }: Written): string | undefined {
+  const values = { protocol, 'first port': fromPort, 'last port': toPort, peer };
+  const found = Object.entries(values).find((entry): entry is [string, Unknown] => entry[1] instanceof Unknown);
+  return found && `The ${found[0]} ${found[1].why}.`;
+}
+
+function declare(written: Written, place: Place): Declared {
+  const spelling = {
+    direction: written.direction,
+    protocol: scalar(written.protocol, 'the protocol') ?? '',
+    fromPort: scalar(written.fromPort, 'the first port'),
+    toPort: scalar(written.toPort, 'the last port'),
+    peer: peerOf(written.peerKind, scalar(written.peer, 'the peer') ?? ''),
+    description: textOf(written.description),
+  };
+  return { rule: canonicalRule(spelling), place, askedPorts: droppedPorts(spelling) };
+}
+
+function scalar(value: unknown, what: string): string | undefined {
+  if (value === undefined || value === null) return undefined;
+  if (isScalar(value)) return String(value);
+  throw new InvalidRule(`${what} is not a single value`);
+}
+
+function peerOf(kind: Peer['kind'], text: string): Peer {
+  if (kind === 'ipv4' || kind === 'ipv6') return { kind, cidr: text };
+  if (text === '') throw new InvalidRule('it has no peer');
+  const [, account, id] = /^([\w-]+)\/(sg-\w+)$/.exec(text) ?? [];
+  return kind === 'group' && id ? { kind, id, account } : { kind, id: text };
+}
