@@ -1,0 +1,31 @@
+import colors from 'picocolors';
+import { startDemoAccount } from './demo-account.js';
+import { wrongTurns } from './ending.js';
+import { callsSection, emailSection, groupSection, heading, paragraph, say, section } from './narration.js';
+import type { Story } from './stories.js';
+
+/** Plays a story in an account of its own, and says whether it ended as it should. */
+export async function play(story: Story): Promise<boolean> {
+  const account = await startDemoAccount();
+  try {
+    const group = await account.group(story.group);
+    account.forget();
+    say(heading(story.title), paragraph(story.setting), groupSection('Before', group));
+
+    await story.play(account, group);
+    await account.settle();
+    const emails = account.emails().map(emailSection);
+    say(
+      callsSection(account.requests({ service: 'ec2', action: /^(?!Describe)/ })),
+      groupSection('After', group),
+      ...emails,
+    );
+
+    const problems = wrongTurns(story.ending, account, group);
+    if (problems.length === 0) say(`${colors.green('✔')} ${story.ending.moral}`);
+    else say(section(colors.red('✘ This story did not end as it should'), problems));
+    return problems.length === 0;
+  } finally {
+    await account.stop();
+  }
+}

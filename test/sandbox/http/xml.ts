@@ -1,0 +1,23 @@
+export interface XmlStyle {
+  /** The element for each entry of a list. Without one, the list's own element is repeated. */
+  item?: string;
+  nameOf?(member: string, parent: object): string;
+}
+
+function escaped(text: string): string {
+  return text.replace(/[&<>\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+export function xml(name: string, value: unknown, style: XmlStyle = {}): string {
+  if (value === undefined) return '';
+  let content = '';
+  if (Array.isArray(value)) {
+    for (const item of value) content += xml(style.item ?? name, item, style);
+    if (!style.item) return content;
+  } else if (typeof value === 'object' && value !== null) {
+    for (const [member, child] of Object.entries(value)) {
+      if (child !== undefined) content += xml(style.nameOf?.(member, value) ?? member, child, style);
+    }
+  } else content = escaped(String(value));
+  return `<${name}>${content}</${name}>`;
+}

@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import type { PublishInput } from '@aws-sdk/client-sns';
+import { AwsError } from '../aws-error.js';
+import type { Clock } from '../clock.js';
+import type { Need } from '../iam.js';
+import { matchesPattern, type Pattern } from './event-pattern.js';
+import type { Call, Service } from './service.js';
+
+export interface Notification {
+  id: string;
+  topicArn: string;
+  at: number;
+  subject: string | undefined;
+  attributes: Record<string, string>;
+  /** What a subscriber gets over `email`, `sqs`, `lambda`, ... */
+  bodyFor(protocol: string): string;
+}
+
+export interface Subscription {
+  filter?: Pattern;
+  deliver(notification: Notification): void;
+}
+
+const MAX_BYTES = 256 * 1024;
+
+function invalid(reason: string): AwsError {
+  return new AwsError('InvalidParameter', `Invalid parameter: ${reason}`);
+}
+
+function bodiesOf({ Message = '', MessageStructure }: PublishInput): Record<string, unknown> {
+  if (MessageStructure !== 'json') return { default: Message };
+  try {
+    return { ...JSON.parse(Message) };
+  } catch {
+    throw invalid('Message Structure - JSON message body failed to parse');
+  }
+}
+
+export class Sns implements Service {
+  /** Each topic's subscriptions, by its ARN. */
+  readonly topics = new Map<string, Subscription[]>();
+  readonly published: Notification[] = [];
+
+  constructor(private readonly clock: Clock) {}
+
+  readonly actions = {
+    Publish: (input: PublishInput): object => {
+      const { TopicArn: topicArn = '', Subject: subject, Message = '', MessageAttributes = {} } = input;
+      const subscriptions = this.topics.get(topicArn);
+      if (!subscriptions) throw new AwsError('NotFound', 'Topic does not exist', 404);
+      if (subject !== undefined && !/^[^\p{Cc}\p{Zl}\p{Zp}]{1,99}$/u.test(subject)) throw invalid('Subject');
+      const given = Object.entries(MessageAttributes).map(([name, one]) => [name, one.StringValue ?? '', one.DataType]);
+      if (given.some(([, value]) => !value)) throw invalid('A message attribute must have a value');
+      if (Buffer.byteLength(Message + given.flat().join('')) > MAX_BYTES) throw invalid('Message too long');
+      const bodies = bodiesOf(input);
+      const fallback = bodies.default;
+      if (typeof fallback !== 'string' || !fallback) throw invalid('Empty message, or no default entry in it');
+
+      const attributes = Object.fromEntries(given);
+      const bodyFor = (protocol: string): string =>
+        typeof bodies[protocol] === 'string' ? bodies[protocol] : fallback;
+      const notification = { id: randomUUID(), topicArn, at: this.clock.now(), subject, attributes, bodyFor };
+      this.published.push(notification);
+      for (const { filter = {}, deliver } of subscriptions)
+        if (matchesPattern(filter, attributes)) deliver(notification);
+      return { MessageId: notification.id };
+    },
+  };
+
+  needs({ action, input }: Call): Need[] {
+    return [{ action: `sns:${action}`, resource: String(input.TopicArn) }];
+  }
+}

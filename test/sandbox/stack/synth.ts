@@ -1,0 +1,37 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { SettingsInput } from '../../../functions/policy/settings.js';
+import type { Template } from './template.js';
+
+export const STACK_NAME = 'SgGuardrail';
+
+export interface Synthesized {
+  template: Template;
+  tags: Record<string, string>;
+}
+
+const synthesized = new Map<string, Promise<Synthesized>>();
+
+async function synthesizeAfresh(settings: SettingsInput): Promise<Synthesized> {
+  const [{ App }, { GuardrailStack }] = await Promise.all([import('aws-cdk-lib'), import('../../../infra/stack.js')]);
+  const outdir = mkdtempSync(join(tmpdir(), 'sg-guardrail-synth-'));
+  try {
+    // With these, the template says where each function's bundle lies, and nothing is copied.
+    const context = { 'aws:cdk:disable-asset-staging': true, 'aws:cdk:enable-asset-metadata': true };
+    const app = new App({ outdir, context, stackTraces: false, treeMetadata: false });
+    const { artifactId } = new GuardrailStack(app, STACK_NAME, settings);
+    const { template, tags } = app.synth().getStackArtifact(artifactId);
+    return { template, tags };
+  } finally {
+    rmSync(outdir, { recursive: true, force: true });
+  }
+}
+
+/** The real stack's template. Each set of settings is synthesized once in a process. */
+export function synthesize(settings: SettingsInput): Promise<Synthesized> {
+  const key = JSON.stringify(settings);
+  const stack = synthesized.get(key) ?? synthesizeAfresh(settings);
+  synthesized.set(key, stack);
+  return stack;
+}

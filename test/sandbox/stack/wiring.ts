@@ -1,0 +1,97 @@
+import type { Cloud } from '../cloud.js';
+import { allows, type Statement } from '../iam.js';
+import { feedFromQueue, snsEvent } from '../lambda/triggers.js';
+import { type BusEvent, busEvent } from '../services/event-bus.js';
+import type { Pattern } from '../services/event-pattern.js';
+import type { ResolvedTemplate } from './template.js';
+
+interface RuleProperties {
+  State?: string;
+  EventPattern?: Pattern;
+  ScheduleExpression?: string;
+  Targets: { Arn: string; Input?: string }[];
+}
+
+interface MappingProperties {
+  EventSourceArn: string;
+  FunctionName: string;
+  BatchSize?: number;
+  FunctionResponseTypes?: string[];
+}
+
+type QueuePolicy = { PolicyDocument: { Statement: (Statement & { Principal?: { Service?: string | string[] } })[] } };
+
+const UNIT_SECONDS: Record<string, number> = { minute: 60, hour: 3600, day: 86_400 };
+
+function periodOf(expression: string): number {
+  const [, count, unit = ''] = /^rate\((\d+) (minute|hour|day)s?\)$/.exec(expression) ?? [];
+  const seconds = UNIT_SECONDS[unit];
+  if (!seconds) throw new Error(`The local account does not know the schedule ${expression}.`);
+  return Number(count) * seconds;
+}
+
+/** AWS would deploy such a stack and then deliver nothing, which is harder to find than a failed deploy. */
+function checkMayDeliver(template: ResolvedTemplate, service: string, sourceArn: string, targetArn: string): void {
+  const statements = template
+    .ofType<QueuePolicy>('AWS::SQS::QueuePolicy')
+    .flatMap(({ properties }) => properties.PolicyDocument.Statement)
+    .filter(({ Principal }) => [Principal?.Service].flat().includes(service));
+  const context = { 'aws:SourceArn': sourceArn, 'aws:SourceAccount': sourceArn.split(':')[4] };
+  const mayInvoke = template
+    .ofType<{ FunctionName: string; Principal: string; SourceArn?: string }>('AWS::Lambda::Permission')
+    .some(
+      ({ properties: { FunctionName, Principal, SourceArn = sourceArn } }) =>
+        targetArn.endsWith(FunctionName) && Principal === service && SourceArn === sourceArn,
+    );
+  if (!mayInvoke && !allows(statements, { action: 'sqs:SendMessage', resource: targetArn, context })) {
+    throw new Error(`Nothing in the template lets ${sourceArn} deliver to ${targetArn}.`);
+  }
+}
+
+export function wireRules(template: ResolvedTemplate, { events, clock, sqs, lambda }: Cloud): void {
+  for (const { arn, properties } of template.ofType<RuleProperties>('AWS::Events::Rule')) {
+    const { State, EventPattern, ScheduleExpression, Targets } = properties;
+    if (State === 'DISABLED') continue;
+    for (const target of Targets) checkMayDeliver(template, 'events.amazonaws.com', arn, target.Arn);
+    const deliver = (event: BusEvent): void => {
+      for (const { Arn, Input = JSON.stringify(event) } of Targets) {
+        if (sqs.queues.has(Arn)) sqs.queue(Arn).send(Input);
+        else lambda.invokeLater(lambda.function(Arn), Input);
+      }
+    };
+    if (EventPattern) events.rules.push({ pattern: EventPattern, deliver });
+    if (!ScheduleExpression) continue;
+    const waitForNext = (): void => void clock.after(periodOf(ScheduleExpression), fire, { recurring: true });
+    const fire = (): void => {
+      deliver({ ...busEvent('aws.events', 'Scheduled Event', clock.now()), resources: [arn] });
+      waitForNext();
+    };
+    waitForNext();
+  }
+}
+
+export function wireQueues(template: ResolvedTemplate, { sqs, lambda, clock }: Cloud): void {
+  for (const { properties } of template.ofType<MappingProperties>('AWS::Lambda::EventSourceMapping')) {
+    const [queue, target] = [sqs.queue(properties.EventSourceArn), lambda.function(properties.FunctionName)];
+    for (const action of ['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes']) {
+      if (!allows(target.identity.policy, { action, resource: queue.arn })) {
+        throw new Error(`The role of ${target.name} needs ${action} to be fed from ${queue.arn}.`);
+      }
+    }
+    const reportsFailures = properties.FunctionResponseTypes?.includes('ReportBatchItemFailures') ?? false;
+    feedFromQueue({ queue, target, batchSize: properties.BatchSize ?? 10, reportsFailures }, lambda, clock);
+  }
+}
+
+export function wireSubscriptions(template: ResolvedTemplate, { sns, lambda }: Cloud): void {
+  type Properties = { TopicArn: string; Protocol: string; Endpoint: string; FilterPolicy?: Pattern };
+  for (const { properties } of template.ofType<Properties>('AWS::SNS::Subscription')) {
+    const { TopicArn, Protocol, Endpoint, FilterPolicy } = properties;
+    if (Protocol !== 'lambda') continue;
+    checkMayDeliver(template, 'sns.amazonaws.com', TopicArn, Endpoint);
+    sns.topics.get(TopicArn)?.push({
+      filter: FilterPolicy,
+      deliver: (notification) => lambda.invokeLater(lambda.function(Endpoint), JSON.stringify(snsEvent(notification))),
+    });
+  }
+}
