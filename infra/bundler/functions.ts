@@ -14,7 +14,6 @@ async function buildFunction(name: FunctionName): Promise<void> {
   if (!existsSync(`${PACKAGE_ROOT}/functions/${name}/index.ts`))
     return console.warn(`No functions/${name}/index.ts yet.`);
   await buildIfStale(
-    name,
     {
       ...ESM,
       entryPoints: [`functions/${name}/index.ts`],
@@ -22,6 +21,7 @@ async function buildFunction(name: FunctionName): Promise<void> {
       minify: true,
       plugins: [pureSchemas, lambdaCredentials],
     },
+    `dist/.stamps/${name}.json`,
     name === 'guard' ? MOST_GUARD_BYTES : undefined,
   );
 }

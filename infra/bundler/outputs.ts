@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { PACKAGE_ROOT } from '../bundles.js';
 
@@ -29,9 +29,9 @@ interface Stamp {
   hash: string;
 }
 
-/** Runs esbuild, unless the inputs and outputs of the last build of that name are unchanged. */
-export async function buildIfStale(name: string, options: BuildOptions, mostBytes = Infinity): Promise<void> {
-  const stampPath = join(PACKAGE_ROOT, 'dist', '.stamps', `${name}.json`);
+/** Runs esbuild, unless the inputs and outputs that `stampFile` recorded at the last build are unchanged. */
+export async function buildIfStale(options: BuildOptions, stampFile: string, mostBytes = Infinity): Promise<void> {
+  const stampPath = resolve(PACKAGE_ROOT, stampFile);
   const last: Stamp | undefined = existsSync(stampPath) ? JSON.parse(readFileSync(stampPath, 'utf8')) : undefined;
   if (last && last.hash === hashOf(last.files)) return;
 
@@ -46,7 +46,7 @@ export async function buildIfStale(name: string, options: BuildOptions, mostByte
     write: false,
   });
   const bytes = outputFiles.reduce((sum, file) => sum + file.contents.length, 0);
-  if (bytes > mostBytes) throw new Error(`The ${name} bundle has ${bytes} bytes, and its limit is ${mostBytes}.`);
+  if (bytes > mostBytes) throw new Error(`${options.outfile} has ${bytes} bytes, and its limit is ${mostBytes}.`);
   for (const file of outputFiles) writeAtomically(file.path, file.contents);
 
   const sources = Object.keys(metafile.inputs).filter((path) => !path.includes('node_modules/'));

@@ -8,26 +8,32 @@ import { pureSchemas } from './sdk-trimming.js';
 const PEERS = ['aws-cdk-lib', 'constructs'];
 
 export function buildCommandLine(): Promise<void> {
-  return buildIfStale('cli', {
-    ...ESM,
-    entryPoints: ['cli/main.ts'],
-    outdir: 'dist/cli',
-    // Each command loads only its own chunks, so `check` starts without the CDK or the SDK.
-    splitting: true,
-    external: PEERS,
-    plugins: [pureSchemas],
-  });
+  return buildIfStale(
+    {
+      ...ESM,
+      entryPoints: ['cli/main.ts'],
+      outdir: 'dist/cli',
+      // Each command loads only its own chunks, so `check` starts without the CDK or the SDK.
+      splitting: true,
+      external: PEERS,
+      plugins: [pureSchemas],
+    },
+    'dist/.stamps/cli.json',
+  );
 }
 
 /** CommonJS, which every CDK app can load: `cdk init` makes CommonJS apps and tests them with Jest. */
 export async function buildConstruct(): Promise<void> {
-  await buildIfStale('construct', {
-    entryPoints: ['infra/index.ts'],
-    outfile: 'dist/index.cjs',
-    format: 'cjs',
-    external: [...PEERS, 'zod'],
-    define: { 'import.meta.url': '__filename' },
-  });
+  await buildIfStale(
+    {
+      entryPoints: ['infra/index.ts'],
+      outfile: 'dist/index.cjs',
+      format: 'cjs',
+      external: [...PEERS, 'zod'],
+      define: { 'import.meta.url': '__filename' },
+    },
+    'dist/.stamps/construct.json',
+  );
   const types = join(PACKAGE_ROOT, 'dist', 'types');
   rmSync(types, { recursive: true, force: true });
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json'], {

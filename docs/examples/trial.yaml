@@ -1,0 +1,2 @@
+mode: alert
+email: oncall@example.com

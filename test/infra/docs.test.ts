@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs';
+import { Stack } from 'aws-cdk-lib';
+import { Template } from 'aws-cdk-lib/assertions';
+import { Key } from 'aws-cdk-lib/aws-kms';
+import { expect, it } from 'vitest';
+import { policyFor } from '../../functions/policy/policy.js';
+import { settingsSchema } from '../../functions/policy/settings.js';
+import { SecurityGroupGuardrail } from '../../infra/index.js';
+import { parseSettings, readSettingsFile } from '../../infra/settings-file.js';
+import { actionsOf, EVERYTHING, newApp, templateFor } from './synthesize.js';
+
+const text = (path) => readFileSync(`docs/${path}`, 'utf8');
+
+// test/tools/package.test.ts runs app.ts against the installed package.
+it.each([
+  ['install.md', ['trial.yaml', 'app.ts', 'key-policy.json']],
+  ['settings.md', ['overrides.yaml']],
+])('shows in %s only examples that are files', (page, files) => {
+  const blocks = [...text(page).matchAll(/^```(?:yaml|ts|json)\n(.*?)^```/gms)].map(([, code]) => code);
+  expect(blocks).toEqual(files.map((file) => text(`examples/${file}`)));
+});
+
+it('gives a trial in which the guard cannot change a group', () => {
+  const actions = actionsOf(templateFor(readSettingsFile('docs/examples/trial.yaml')), 'Guard');
+  expect(actions.filter((action) => /^ec2:(?!Describe)/.test(action))).toEqual([]);
+});
+
+it('gives overrides that do what their reasons say', () => {
+  const settings = readSettingsFile('docs/examples/overrides.yaml');
+  const policy = (group, day = '2027-01-01') =>
+    policyFor(settings, { id: 'sg-1', name: 'web', tags: {}, ...group }, Date.parse(day));
+  expect(policy({ tags: { env: 'lab' } }).ignore).toBe(true);
+  expect(policy({ name: 'db-orders', tags: { env: 'prod' } }).checks['lost-rules'].action).toBe('restore');
+  expect(policy({ id: 'sg-0123456789abcdef0' }).mode).toBe('alert');
+  expect(policy({ id: 'sg-0123456789abcdef0' }, '2027-04-01').mode).toBe('restore');
+});
+
+it('gives the statement that the construct adds to a key', () => {
+  const stack = new Stack(newApp(), 'Platform', { env: { account: '123456789012', region: 'eu-west-1' } });
+  new SecurityGroupGuardrail(stack, 'Guardrail', { ...EVERYTHING, encryptionKey: new Key(stack, 'Key') });
+  const [key] = Object.values(Template.fromStack(stack).findResources('AWS::KMS::Key'));
+  expect(key.Properties.KeyPolicy.Statement).toContainEqual(JSON.parse(text('examples/key-policy.json')));
+});
+
+it('lists every setting and check with its default', () => {
+  const page = text('settings.md');
+  const { checks, ...defaults } = parseSettings({});
+  for (const key of Object.keys(settingsSchema.shape)) {
+    const value = Array.isArray(defaults[key]) ? '[]' : defaults[key];
+    expect(page).toContain(value === undefined ? `| \`${key}\` | |` : `| \`${key}\` | \`${value}\` |`);
+  }
+  for (const [id, { action }] of Object.entries(checks)) expect(page).toContain(`| \`${id}\` | \`${action}\` |`);
+  const ports = page
+    .match(/^- .*: [\d, ]+$/gm)
+    .join()
+    .match(/\d+/g);
+  expect(ports.map(Number)).toEqual(checks['open-to-world'].sensitivePorts);
+});
