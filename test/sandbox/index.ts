@@ -1,5 +1,6 @@
-import { onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 import { type Account, type AccountOptions, startAccount } from './account.js';
+import { removeSynthesized } from './stack/synth.js';
 
 // All that a Vitest file needs. Anything else imports the files themselves.
 
@@ -10,6 +11,9 @@ export { ACCOUNT, REGION } from './identity.js';
 export { PERSONAS } from './personas.js';
 export { roundTrips } from './round-trips.js';
 export * from './rules.js';
+
+// Vitest ends its workers without an exit event.
+afterAll(removeSynthesized);
 
 /** An account that is stopped when the current test ends. */
 export async function freshAccount(options?: AccountOptions): Promise<Account> {

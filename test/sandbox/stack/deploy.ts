@@ -37,7 +37,7 @@ function createQueues(template: ResolvedTemplate, { sqs, clock }: Cloud): Omit<D
 }
 
 /** Does what CloudFormation would with the template. An update keeps what is in the bucket and the queues. */
-export function deploy({ template: source, tags }: Synthesized, cloud: Cloud): Deployed {
+export function deploy({ template: source, tags, outdir }: Synthesized, cloud: Cloud): Deployed {
   const { s3, sns, cloudtrail, cloudformation, events, clock } = cloud;
   const template = new ResolvedTemplate(source, STACK_NAME, cloud.endpoint);
   const { outputs } = template;
@@ -55,7 +55,7 @@ export function deploy({ template: source, tags }: Synthesized, cloud: Cloud): D
     cloudtrail.trails.push({ name, logging: properties.IsLogging, selectors });
   }
   const queues = createQueues(template, cloud);
-  createFunctions(template, cloud);
+  createFunctions(template, outdir, cloud);
   events.rules.length = 0;
   clock.cancelRecurring();
   wireRules(template, cloud);

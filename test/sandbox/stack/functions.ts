@@ -1,5 +1,5 @@
 import { devNull } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Cloud } from '../cloud.js';
 import { allows, type Statement } from '../iam.js';
 import { REGION } from '../identity.js';
@@ -48,9 +48,14 @@ function roleOf(template: ResolvedTemplate, roleArn: string): { name: string; po
   return { name: role.name, policy: policies.flatMap(({ PolicyDocument }) => PolicyDocument.Statement) };
 }
 
-function functionOf(resource: Resource<FunctionProperties>, template: ResolvedTemplate, cloud: Cloud): LambdaFunction {
+function functionOf(
+  resource: Resource<FunctionProperties>,
+  template: ResolvedTemplate,
+  outdir: string,
+  cloud: Cloud,
+): LambdaFunction {
   const { name, metadata, properties } = resource;
-  const folder = String(metadata['aws:asset:path']);
+  const folder = resolve(outdir, String(metadata['aws:asset:path']));
   const [module, exportName = ''] = properties.Handler.split('.');
   const role = roleOf(template, properties.Role);
   const config = template
@@ -68,7 +73,7 @@ function functionOf(resource: Resource<FunctionProperties>, template: ResolvedTe
   };
   return {
     name,
-    identity: { who: basename(folder), session: name, ...role },
+    identity: { who: basename(folder).replace(/-.*/, ''), session: name, ...role },
     code: { file: join(folder, `${module}.mjs`), exportName, environment },
     timeoutSeconds: properties.Timeout ?? 3,
     asyncRetries: config?.MaximumRetryAttempts ?? 2,
@@ -80,8 +85,8 @@ function functionOf(resource: Resource<FunctionProperties>, template: ResolvedTe
   };
 }
 
-export function createFunctions(template: ResolvedTemplate, cloud: Cloud): void {
+export function createFunctions(template: ResolvedTemplate, outdir: string, cloud: Cloud): void {
   for (const resource of template.ofType<FunctionProperties>('AWS::Lambda::Function')) {
-    cloud.lambda.functions.set(resource.name, functionOf(resource, template, cloud));
+    cloud.lambda.functions.set(resource.name, functionOf(resource, template, outdir, cloud));
   }
 }
