@@ -40,7 +40,7 @@ export class Network {
   /** Looks random and sorts in no order, but is the same in every run. */
   newId(prefix: string): string {
     const scattered = BigInt.asUintN(64, ++this.#ids * 0x9e3779b97f4a7c15n);
-    return `${prefix}-${scattered.toString(16).padStart(17, '0')}`;
+    return [prefix, scattered.toString(16).padStart(17, '0')].join('-');
   }
 
   addPrefixList(maxEntries: number, family: Family = 'ipv4'): string {

@@ -98,7 +98,15 @@ export function canonical(spec: RuleSpec): CanonicalRule {
   const protocol = canonicalProtocol(spec.protocol);
   const [fromPort, toPort] = canonicalPorts(protocol, spec);
   const description = checkedDescription(spec.description);
-  return { ...spec, protocol, fromPort, toPort, peer: canonicalPeer(spec.peer), description };
+  return {
+    protocol,
+    fromPort,
+    toPort,
+    peer: canonicalPeer(spec.peer),
+    account: spec.account,
+    description,
+    tags: spec.tags,
+  };
 }
 
 /** Equal for two rules of one direction exactly when EC2 calls them duplicates. */

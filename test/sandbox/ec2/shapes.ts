@@ -1,4 +1,11 @@
-import type { IpPermission, SecurityGroup, SecurityGroupRule, Tag, UserIdGroupPair } from '@aws-sdk/client-ec2';
+import type {
+  IpPermission,
+  SecurityGroup,
+  SecurityGroupRule,
+  SecurityGroupRuleRequest,
+  Tag,
+  UserIdGroupPair,
+} from '@aws-sdk/client-ec2';
 import { ACCOUNT, arn } from '../identity.js';
 import type { StoredGroup } from './group-versions.js';
 import type { Network } from './network.js';
@@ -24,8 +31,13 @@ export function permissionsOf(
     const { protocol: IpProtocol, fromPort: FromPort, toPort: ToPort, peer, description: Description } = rule;
     const key = `${IpProtocol} ${FromPort} ${ToPort}`;
     const permission = merged.get(key) ?? {
-      ...{ IpProtocol, FromPort, ToPort },
-      ...{ UserIdGroupPairs: [], IpRanges: [], Ipv6Ranges: [], PrefixListIds: [] },
+      IpProtocol,
+      FromPort,
+      ToPort,
+      UserIdGroupPairs: [],
+      IpRanges: [],
+      Ipv6Ranges: [],
+      PrefixListIds: [],
     };
     merged.set(key, permission);
     const kind = peerKind(peer);
@@ -41,7 +53,11 @@ export function specsOf(permissions: readonly IpPermission[], idByName: (name: s
   return permissions.flatMap((permission) => {
     const spec = (peer = '', description?: string, account?: string): RuleSpec => ({
       protocol: permission.IpProtocol ?? '',
-      ...{ fromPort: permission.FromPort, toPort: permission.ToPort, peer, description, account },
+      fromPort: permission.FromPort,
+      toPort: permission.ToPort,
+      peer,
+      description,
+      account,
     });
     const { IpRanges = [], Ipv6Ranges = [], PrefixListIds = [], UserIdGroupPairs = [] } = permission;
     return [
@@ -95,9 +111,15 @@ export const PEER_FIELDS = {
   group: 'ReferencedGroupId',
 } as const;
 
-export function flatRule({ protocol, fromPort, toPort, peer, description }: RuleSpec): { IpProtocol: string } {
-  const peerField = { [PEER_FIELDS[peerKind(peer)]]: peer };
-  return { IpProtocol: protocol, ...{ FromPort: fromPort, ToPort: toPort, ...peerField, Description: description } };
+export function flatRule({ protocol, fromPort, toPort, peer, description }: RuleSpec): SecurityGroupRuleRequest {
+  const flat: SecurityGroupRuleRequest = {
+    IpProtocol: protocol,
+    FromPort: fromPort,
+    ToPort: toPort,
+    Description: description,
+  };
+  flat[PEER_FIELDS[peerKind(peer)]] = peer;
+  return flat;
 }
 
 export function revokedShape(groupId: string, rule: StoredRule): SecurityGroupRule {

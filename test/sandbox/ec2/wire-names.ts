@@ -1,6 +1,7 @@
 // EC2's XML and CloudTrail's records both use these names for the SDK's members.
 
-const IRREGULAR: Record<string, string> = {
+/** The irregular ones. The others are added as they are met, since a large page asks a million times. */
+const NAMES: Record<string, string> = {
   Groups: 'groupSet',
   NetworkInterfaces: 'networkInterfaceSet',
   RevokedSecurityGroupRules: 'revokedSecurityGroupRuleSet',
@@ -15,5 +16,6 @@ const IRREGULAR: Record<string, string> = {
 
 export function wireName(member: string, parent: object): string {
   if (member === 'Description' && 'GroupName' in parent && !('UserId' in parent)) return 'groupDescription';
-  return IRREGULAR[member] ?? member.charAt(0).toLowerCase() + member.slice(1);
+  NAMES[member] ??= member.charAt(0).toLowerCase() + member.slice(1);
+  return NAMES[member];
 }

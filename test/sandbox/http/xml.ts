@@ -5,6 +5,7 @@ export interface XmlStyle {
 }
 
 function escaped(text: string): string {
+  if (!/[&<>\r]/.test(text)) return text;
   return text.replace(/[&<>\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
@@ -12,10 +13,11 @@ export function xml(name: string, value: unknown, style: XmlStyle = {}): string 
   if (value === undefined) return '';
   let content = '';
   if (Array.isArray(value)) {
-    for (const item of value) content += xml(style.item ?? name, item, style);
+    content = value.map((item) => xml(style.item ?? name, item, style)).join('');
     if (!style.item) return content;
   } else if (typeof value === 'object' && value !== null) {
-    for (const [member, child] of Object.entries(value)) {
+    for (const member in value) {
+      const child = value[member as keyof object];
       if (child !== undefined) content += xml(style.nameOf?.(member, value) ?? member, child, style);
     }
   } else content = escaped(String(value));

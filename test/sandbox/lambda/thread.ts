@@ -34,7 +34,8 @@ export class Thread {
     };
     this.#worker = new Worker(RUNTIME, {
       eval: true,
-      execArgv: [],
+      // The SDK's warning about an old Node is about this machine, and would be the one log line that is not JSON.
+      execArgv: ['--no-warnings'],
       env: { ...code.environment, ...credentials },
       workerData: { clock, moduleUrl: pathToFileURL(code.file).href, exportName: code.exportName },
     });

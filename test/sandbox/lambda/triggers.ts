@@ -71,7 +71,10 @@ export function snsEvent({ id, topicArn, at, subject, attributes, bodyFor }: Not
     Message: bodyFor('lambda'),
     Timestamp: new Date(at).toISOString(),
     MessageAttributes: Object.fromEntries(typed),
-    ...{ SignatureVersion: '1', Signature: '', SigningCertUrl: '', UnsubscribeUrl: '' },
+    SignatureVersion: '1',
+    Signature: '',
+    SigningCertUrl: '',
+    UnsubscribeUrl: '',
   };
   return {
     Records: [{ EventSource: 'aws:sns', EventVersion: '1.0', EventSubscriptionArn: `${topicArn}:lambda`, Sns }],
