@@ -49,7 +49,7 @@ export async function runCheck(files: string[], options: CheckRequest): Promise<
   } catch (error) {
     if (!(error instanceof Failure || error instanceof SettingsError || error instanceof BadInput)) throw error;
     const message = error instanceof BadInput ? `The input ${error.message}` : error.message;
-    terminal.note(() => message.split('\n').map(plainText));
+    terminal.note(() => `error: ${message}`.split('\n').map(plainText));
     return error instanceof Failure ? error.exitCode : EXIT.badInput;
   }
 }
@@ -72,6 +72,6 @@ async function readFiles(paths: string[]): Promise<Reading[]> {
       problems.push(plainText(`${file} ${error.message}`));
     }
   }
-  if (problems.length > 0) throw new Failure(EXIT.badInput, problems.join('\n'));
+  if (problems.length > 0) throw new Failure(EXIT.badInput, problems.join('\nerror: '));
   return readings;
 }

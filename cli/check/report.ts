@@ -1,4 +1,4 @@
-import type { Finding } from '../../functions/policy/finding.js';
+import type { CheckId, Finding } from '../../functions/policy/finding.js';
 import type { Place, Unresolved } from './model.js';
 
 /** A finding as in an alert, with the resource to change and the way to change it. */
@@ -31,3 +31,21 @@ export interface Report {
   notes: Note[];
   unresolved: Unresolved[];
 }
+
+export type Topic = CheckId | Note['note'] | 'unresolved';
+
+export const DESCRIPTIONS: Record<Topic, string> = {
+  'empty-group': 'A group that stays loses every rule of a direction.',
+  'failed-replace': 'Rules are revoked, and the Authorize that follows is rejected.',
+  'lost-rules': 'A group that stays loses many of its rules.',
+  'duplicate-peer': 'Two rules have the same peer and overlapping traffic.',
+  'ipv6-twin': 'Traffic is allowed over IPv4 and not over IPv6.',
+  'ignored-ports': 'Ports are given for a protocol that has none, so all are open.',
+  'ownership-conflict': 'Inline rules and separate rule resources own one direction of a group.',
+  'open-to-world': 'A sensitive port is open to the internet.',
+  interruption: 'A replace interrupts rules that it does not change.',
+  handover: 'A rule passes from one resource to another.',
+  'undeclared-rules': 'A rule resource is added to a group that may have dynamic blocks.',
+  'vpc-unknown': 'The input does not say whether a VPC has an IPv6 range.',
+  unresolved: 'A rule could not be judged.',
+};

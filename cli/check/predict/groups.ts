@@ -96,8 +96,8 @@ function everyRule({ existing = [], owners = [] }: Sighting): Rule[] {
 
 /** A state and a plan of the same deployment both have its resources. The one that changes them has the last word. */
 function countedOnce(owners: Owner[]): Owner[] {
-  const identity = ({ place, direction, before }: Owner): string =>
-    [place.address, direction, ...[...ruleKeys(before)].sort()].join();
+  const identity = ({ place, direction, before, after }: Owner): string =>
+    [place.address, direction, ...[...ruleKeys(before.length > 0 ? before : rulesOf(after))].sort()].join();
   if (owners.every(({ place }) => place.file === owners[0]?.place.file)) return owners;
   return [...groupBy(owners, identity).values()].flatMap((same) => {
     const latest = same.find(({ change }) => change !== 'none') ?? same[0];

@@ -4,7 +4,7 @@ import type { Settings } from '../../../functions/policy/settings.js';
 import { groupBy } from '../../../functions/rules/buckets.js';
 import { ruleKey } from '../../../functions/rules/rule.js';
 import type { Place, Reading, Unresolved } from '../model.js';
-import type { Note, PlacedFinding, Report } from '../report.js';
+import { DESCRIPTIONS, type Note, type PlacedFinding, type Report } from '../report.js';
 import { type Group, isRealId, joinGroups } from './groups.js';
 import { lossPredictions } from './losses.js';
 import { ownershipPredictions } from './ownership.js';
@@ -71,7 +71,7 @@ function placed({ finding, places, declared = [], fix }: Predicted, group: Group
 /** A plan holds sensitive values in the clear, so they can be judged. They must not reach a build's log. */
 function redaction({ check, rules, missing = [] }: Finding, { secrets }: Group): Partial<PlacedFinding> {
   if (![...rules, ...missing].some((rule) => secrets.has(ruleKey(rule)))) return {};
-  const message = `A rule fails ${check}. It is not shown, because it holds a sensitive value.`;
+  const message = `${DESCRIPTIONS[check]} The rules are not shown, because they hold a sensitive value.`;
   const fix = check === 'ipv6-twin' ? { fix: 'Add its IPv6 twin.' } : {};
   return { rules: [], missing: undefined, askedPorts: undefined, message, ...fix };
 }

@@ -67,13 +67,18 @@ const listingSchema = z.object({
 /** The output of `describe-security-groups`, `describe-security-group-rules` or `describe-vpcs`. */
 export function readListing(value: unknown, file: string): Reading {
   const listing = shaped(listingSchema, value, 'EC2 listing');
+  const names = new Map<string, string>();
   const groups = (listing.SecurityGroups ?? []).map(({ IpPermissions, IpPermissionsEgress = [], ...group }) => {
     const spellings = [
       ...IpPermissions.flatMap((each) => splitPermission(each, 'ingress')),
       ...IpPermissionsEgress.flatMap((each) => splitPermission(each, 'egress')),
     ];
     const info = groupFromEc2(group);
-    return { ...listed(info, file, spellings, canonicalRule), info, complete: true };
+    const sighting = listed(info, file, spellings, canonicalRule);
+    if (!names.has(info.id)) names.set(info.id, info.name);
+    // A group cannot be renamed. Where ids were masked or typed by hand, another name is another group.
+    const id = names.get(info.id) === info.name ? info.id : sighting.place.address;
+    return { ...sighting, id, info, complete: true };
   });
   const complete = !listing.NextToken && listing.Return === undefined;
   const rules = (listing.SecurityGroupRules ?? []).map((rule) => ({
@@ -81,7 +86,7 @@ export function readListing(value: unknown, file: string): Reading {
     complete,
   }));
   const vpcs = (listing.Vpcs ?? []).map(({ VpcId: id, Ipv6CidrBlockAssociationSet: ranges = [] }) => {
-    const dualStack = ranges.some((range) => /^associat/.test(range.Ipv6CidrBlockState?.State ?? 'associated'));
+    const dualStack = ranges.some((range) => range.Ipv6CidrBlockState?.State === 'associated');
     return { id, file, dualStack: dualStack ? ALWAYS : NEVER };
   });
   const reason = 'This is one page of a longer listing. Run the command without --max-items or --no-paginate.';

@@ -3,7 +3,8 @@ import type { Reading } from '../model.js';
 import { readTemplate } from './cloudformation.js';
 import { readListing } from './describe.js';
 import { type Document, parseJson, parseYaml } from './document.js';
-import { readPulumiExport, readPulumiPreview } from './pulumi.js';
+import { readPulumi } from './pulumi.js';
+import { parseExport, parsePreview } from './pulumi-steps.js';
 import { readTerraform } from './terraform.js';
 import { isRecord } from './values.js';
 
@@ -36,8 +37,9 @@ function readDocument({ value, resourceLines }: Document, file: string): Reading
   if (has('resource_changes', 'planned_values')) return readTerraform(value, file);
   if (has('format_version') && has('values')) return readTerraform(value, file);
   if (has('Resources', 'AWSTemplateFormatVersion')) return readTemplate(value, file, resourceLines());
-  if (has('deployment')) return readPulumiExport(value, file);
-  if (has('steps', 'changeSummary', 'diagnostics') && !has('format_version')) return readPulumiPreview(value, file);
+  if (has('deployment')) return readPulumi(parseExport(value), file);
+  if (has('steps', 'changeSummary', 'diagnostics') && !has('format_version'))
+    return readPulumi(parsePreview(value), file);
   if (has('lineage')) throw new BadInput('is a raw Terraform state. Run `terraform show -json` and check that.');
   if (has('format_version')) throw new BadInput(`is Terraform output with no plan and no state in it. ${SHOW_PLAN}`);
   if (has('resource', 'module')) throw new BadInput(SOURCE_CODE);

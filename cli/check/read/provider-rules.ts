@@ -1,6 +1,7 @@
+import { InvalidRule } from '../../../functions/rules/canonical.js';
 import type { Direction, Peer } from '../../../functions/rules/rule.js';
 import type { Place } from '../model.js';
-import { type Attributes, isRecord, type Read, readRules, Unknown, type Written } from './values.js';
+import { type Attributes, invalid, isRecord, type Read, readRules, Unknown, type Written } from './values.js';
 
 // The AWS provider's three ways to write a rule, which Terraform, OpenTofu and Pulumi share.
 
@@ -22,22 +23,30 @@ interface Context {
   secret: boolean;
 }
 
-/** The rules of a group's `ingress` or `egress`, or of a list that holds one rule resource's attributes. */
-export function providerRules(blocks: unknown, context: Context): Read {
+/** The rules of a group's `ingress` or `egress`. */
+export function inlineRules(blocks: unknown, context: Context): Read {
   const { direction, place, secret } = context;
   const entries = [blocks ?? []].flat();
   const { rules, doubts } = readRules(
     entries.filter(isRecord).flatMap((block) => written(block, context)),
     place,
+    secret,
   );
   const unreadable = entries
     .filter((entry) => !isRecord(entry))
     .map((entry) => (entry instanceof Unknown ? entry.why : 'is not a list of rules'))
     .map((why) => ({ place, direction, reason: `The ${direction} ${why}.` }));
-  const reason = 'EC2 does not accept this rule, which holds a sensitive value.';
+  return { rules, doubts: [...unreadable, ...doubts] };
+}
+
+/** Unlike an inline block, a rule resource with no peer fails. */
+export function resourceRules(attributes: Attributes, context: Context): Read {
+  const { direction, place, secret } = context;
+  const rules = written(attributes, context);
+  if (rules.length > 0) return readRules(rules, place, secret);
   return {
-    rules,
-    doubts: [...unreadable, ...doubts.map((doubt) => (secret && doubt.invalid ? { ...doubt, reason } : doubt))],
+    rules: [],
+    doubts: [{ ...invalid(new InvalidRule('it has no peer'), place), direction, peerKind: 'group' }],
   };
 }
 
@@ -48,8 +57,7 @@ function written(block: Attributes, { groupId, direction }: Context): Written[] 
   const { self, source_security_group_id: source } = block;
   if (self instanceof Unknown) peers.push({ peerKind: 'group', peer: self });
   else if (self === true || self === 'true') peers.push({ peerKind: 'group', peer: groupId });
-  // The provider computes this attribute, so it is also unknown in a new rule that does not use it.
-  else if (source && !(source instanceof Unknown && peers.length > 0)) peers.push({ peerKind: 'group', peer: source });
+  else if (source) peers.push({ peerKind: 'group', peer: source });
   return peers.map((peer) => ({
     direction,
     protocol: block.ip_protocol ?? block.protocol,

@@ -1,7 +1,7 @@
 import { DIRECTIONS, type Direction } from '../../../functions/rules/rule.js';
 import { ALWAYS, NEVER } from '../condition.js';
 import type { Change, Owner, Place, Reading, Sighting, Vpc } from '../model.js';
-import { providerRules } from './provider-rules.js';
+import { inlineRules, resourceRules } from './provider-rules.js';
 import { type Attributes, isRecord, knownTags, type Read, textOf, Unknown } from './values.js';
 
 export type Kind = 'group' | 'group-lookup' | 'rule' | 'ingress-rule' | 'egress-rule' | 'vpc' | 'vpc-ipv6';
@@ -56,7 +56,7 @@ function groupSightings({ tool, place, change, before, after, inline, secret, pa
   const gone: Sighting[] = oldId && !stays ? [{ id: oldId, place, role: 'gone', successor: after && id }] : [];
   if (!after) return gone;
   const read = (attributes: Attributes | undefined, direction: Direction): Read =>
-    providerRules(attributes?.[direction], { groupId: id, direction, place, secret });
+    inlineRules(attributes?.[direction], { groupId: id, direction, place, secret });
   const held = DIRECTIONS.map((direction) => ({ direction, ...read(stays ? before : undefined, direction) }));
   const owners = held
     .filter(({ direction }) => inline.includes(direction))
@@ -109,7 +109,7 @@ function ruleSighting({ kind, tool, place, change, secret }: Resource, attribute
     const reason = `The type ${type instanceof Unknown ? type.why : 'is neither ingress nor egress'}.`;
     return { ...sighting, doubts: [{ place, reason }] };
   }
-  const { rules: after, doubts } = providerRules([attributes], { groupId: id, direction, place, secret });
+  const { rules: after, doubts } = resourceRules(attributes, { groupId: id, direction, place, secret });
   const form = kind === 'rule' ? 'list' : 'single';
   return { ...sighting, owners: [{ place, tool, direction, form, change, before: [], after, doubts }] };
 }

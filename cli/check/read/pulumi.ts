@@ -1,9 +1,7 @@
-import { z } from 'zod';
-import { groupBy } from '../../../functions/rules/buckets.js';
 import { DIRECTIONS } from '../../../functions/rules/rule.js';
-import { BadInput, shaped } from '../bad-input.js';
-import type { Change, Reading } from '../model.js';
+import type { Reading } from '../model.js';
 import { type Kind, type Resource, readResources } from './provider.js';
+import type { Stack, State, Transition } from './pulumi-steps.js';
 import { type Attributes, isRecord, Unknown } from './values.js';
 
 const KINDS = new Map<string, Kind>([
@@ -23,138 +21,63 @@ const SIGNATURE_KEY = '4dabf18193072939515e22adb298388d';
 const UNKNOWN = new Unknown('is not known until the update runs');
 const SECRET = new Unknown('is a secret');
 
-const ID_INPUTS = ['securityGroupId', 'sourceSecurityGroupId', 'referencedSecurityGroupId', 'vpcId'];
+/** The names under which an id can be, at any depth of a resource's inputs. */
+const ID_NAMES = /^(vpcId|securityGroups|(source|referenced)?[sS]ecurityGroupId)$/;
 
-const properties = z.record(z.string(), z.unknown()).nullish();
-const stateSchema = z.object({
-  urn: z.string().default(''),
-  type: z.string(),
-  id: z.string().optional(),
-  inputs: properties,
-  outputs: properties,
-  propertyDependencies: z.record(z.string(), z.array(z.string()).nullable()).nullish(),
-  /** Replaced, and waiting to be deleted. */
-  delete: z.boolean().optional(),
-  external: z.boolean().optional(),
-  retainOnDelete: z.boolean().optional(),
-});
-type State = z.infer<typeof stateSchema>;
-
-const stepSchema = z.object({
-  op: z.string(),
-  urn: z.string(),
-  oldState: stateSchema.nullish(),
-  newState: stateSchema.nullish(),
-});
-type Step = z.infer<typeof stepSchema>;
-
-const exportSchema = z.object({ deployment: z.object({ resources: z.array(stateSchema).nullish() }) });
-const previewSchema = z.object({
-  steps: z.array(stepSchema).nullish(),
-  diagnostics: z.array(z.object({ severity: z.string().optional() })).nullish(),
-  changeSummary: z.object({ same: z.number().optional() }).nullish(),
-});
-
-interface Transition {
-  urn: string;
-  change: Change;
-  old?: State;
-  next?: State;
-}
-
-export function readPulumiExport(value: unknown, file: string): Reading {
-  const states = shaped(exportSchema, value, 'Pulumi export').deployment.resources ?? [];
-  const transitions = states
-    .filter((state) => !state.delete)
-    .map((state): Transition => ({ urn: state.urn, change: 'none', old: state, next: state }));
-  return { ...readResources(resourcesOf(transitions, file, false)), unresolved: [] };
-}
-
-export function readPulumiPreview(value: unknown, file: string): Reading {
-  const preview = shaped(previewSchema, value, 'Pulumi preview');
-  if (preview.diagnostics?.some(({ severity }) => severity === 'error')) {
-    throw new BadInput('is a preview that failed, so it lacks resources. Fix its errors and preview again.');
-  }
-  const steps = preview.steps ?? [];
-  const hidden = (preview.changeSummary?.same ?? 0) - steps.filter(({ op }) => op === 'same').length;
-  const transitions = [...groupBy(steps, ({ urn }) => urn)].map(([urn, own]) => transitionOf(urn, own));
-  const reason = `The preview leaves out ${hidden} unchanged resources. Run \`pulumi preview --json --show-sames\`.`;
-  return {
-    ...readResources(resourcesOf(transitions, file, hidden > 0)),
-    unresolved: hidden > 0 ? [{ file, address: 'steps', reason }] : [],
-  };
-}
-
-/** A resource has several steps with `--refresh` or `--show-replacement-steps`. */
-function transitionOf(urn: string, all: Step[]): Transition {
-  const steps = all.some(({ op }) => op !== 'refresh') ? all.filter(({ op }) => op !== 'refresh') : all;
-  const ops = steps.map(({ op }) => op);
-  const old = steps.find(({ oldState }) => oldState)?.oldState ?? undefined;
-  const next = steps.find(({ newState }) => newState)?.newState ?? undefined;
-  if (ops.includes('replace') || ops.includes('create-replacement')) {
-    const createsFirst = ops[0] === 'create-replacement' || (ops[0] === 'replace' && old?.delete);
-    return { urn, change: createsFirst ? 'create-then-delete' : 'delete-then-create', old, next };
-  }
-  if (ops.includes('create')) return { urn, change: 'create', next };
-  if (ops.includes('update')) return { urn, change: 'update', old, next };
-  if (!next && ops.some((op) => op.startsWith('delete')) && !old?.retainOnDelete) return { urn, change: 'delete', old };
-  return { urn, change: 'none', old: old ?? next, next: next ?? old };
-}
-
-function resourcesOf(transitions: Transition[], file: string, partial: boolean): Resource[] {
-  const kindOf = ({ old, next }: Transition): Kind | undefined => KINDS.get((next ?? old)?.type ?? '');
-  const fresh = new Map(
-    transitions.filter(({ change }) => change.includes('create')).map((each) => [each.urn, kindOf(each)]),
-  );
-
-  /** The one new group or VPC that an unknown input can come from. */
-  const source = (state: State, input: string): string | undefined => {
-    const found = (state.propertyDependencies?.[input] ?? []).filter((urn) => fresh.has(urn));
-    if (input !== 'vpcId') return found.length === 1 && fresh.get(found[0] ?? '') === 'group' ? found[0] : undefined;
-    // A component's VPC id depends on its subnets and routes too.
-    const vpcs = found.filter((urn) => fresh.get(urn) === 'vpc');
-    return vpcs.length === 1 ? vpcs[0] : undefined;
-  };
-
-  return transitions.flatMap((transition): Resource[] => {
+export function readPulumi({ transitions, hidden }: Stack, file: string): Reading {
+  const changed = new Map(transitions.filter(({ change }) => change !== 'none').map((each) => [each.urn, each]));
+  const resources = transitions.flatMap((transition): Resource[] => {
     const { urn, change, old, next } = transition;
     const found = kindOf(transition);
     if (!found) return [];
     const kind = found === 'group' && next?.external ? 'group-lookup' : found;
-    const read = next?.external || kind === 'vpc';
-    const outputs = read && !fresh.has(urn) ? { ...old?.outputs, ...next?.outputs } : {};
-    const id = fresh.has(urn) ? urn : old?.id || next?.id || urn;
-    const linked = ID_INPUTS.filter((input) => next?.inputs?.[input] === UNKNOWN_MARK).map((input) => [
-      input,
-      (next && source(next, input)) ?? UNKNOWN_MARK,
-    ]);
-    const after = next && attributesOf({ ...outputs, ...next.inputs, ...Object.fromEntries(linked), id });
-    const before = old && attributesOf({ ...old.inputs, ...(kind === 'group' && old.outputs), id: old.id || urn });
+    const isNew = change.includes('create');
+    const outputs = (next?.external || kind === 'vpc') && !isNew ? { ...old?.outputs, ...next?.outputs } : {};
+    const id = (!isNew && (old?.id || next?.id)) || urn;
+    const after = next && attributesOf({ ...outputs, ...next.inputs, id }, (input) => sourceOf(next, input, changed));
+    const before =
+      old && attributesOf({ ...old.inputs, ...(kind === 'group' && old.outputs), id: old.id || urn }, () => undefined);
+    // An empty list that never held anything revokes nothing.
     const inline = DIRECTIONS.filter(
-      (each) => after?.[each] && (isFilled(next?.inputs?.[each]) || isFilled(old?.inputs?.[each])),
+      (each) => next?.inputs?.[each] && [old, next].some((state) => isFilled(state?.inputs?.[each])),
     );
-    return [
-      { kind, tool: 'pulumi', place: { file, address: urn }, change, before, after, inline, secret: false, partial },
-    ];
+    const place = { file, address: urn };
+    return [{ kind, tool: 'pulumi', place, change, before, after, inline, secret: false, partial: hidden > 0 }];
   });
+  const reason = `The preview leaves out unchanged resources (${hidden}). Run \`pulumi preview --json --show-sames\`.`;
+  return { ...readResources(resources), unresolved: hidden > 0 ? [{ file, address: 'steps', reason }] : [] };
+}
+
+function kindOf({ old, next }: Transition): Kind | undefined {
+  return KINDS.get((next ?? old)?.type ?? '');
+}
+
+/** The one new group or VPC that an unknown input can come from. */
+function sourceOf(state: State, input: string, changed: Map<string, Transition>): string | undefined {
+  const wanted = input === 'vpcId' ? 'vpc' : 'group';
+  const dependencies = (state.propertyDependencies?.[input] ?? []).flatMap((urn) => changed.get(urn) ?? []);
+  // A component's VPC id depends on its subnets and routes too.
+  const [source, other] = dependencies.filter((each) => wanted === 'group' || kindOf(each) === 'vpc');
+  return source && !other && kindOf(source) === wanted && source.change.includes('create') ? source.urn : undefined;
 }
 
 function isFilled(list: unknown): boolean {
   return [list ?? []].flat().length > 0;
 }
 
-function attributesOf(properties: Attributes): Attributes {
-  return Object.fromEntries(
-    Object.entries(properties).map(([key, value]) => [
-      key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-      key.startsWith('tags') && isRecord(value) && !(SIGNATURE_KEY in value) ? value : converted(value),
-    ]),
-  );
-}
-
-function converted(value: unknown): unknown {
-  if (value === UNKNOWN_MARK) return UNKNOWN;
-  if (value === '[secret]' || (isRecord(value) && SIGNATURE_KEY in value)) return SECRET;
-  if (Array.isArray(value)) return value.map(converted);
-  return isRecord(value) ? attributesOf(value) : value;
+function attributesOf(properties: Attributes, source: (input: string) => string | undefined): Attributes {
+  const convert = (value: unknown, name: string, input: string): unknown => {
+    if (value === UNKNOWN_MARK) return (ID_NAMES.test(name) && source(input)) || UNKNOWN;
+    if (value === '[secret]' || (isRecord(value) && SIGNATURE_KEY in value)) return SECRET;
+    if (Array.isArray(value)) return value.map((item) => convert(item, name, input));
+    return isRecord(value) && !name.startsWith('tags') ? renamed(value, input) : value;
+  };
+  const renamed = (record: Attributes, input?: string): Attributes =>
+    Object.fromEntries(
+      Object.entries(record).map(([name, value]) => [
+        name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+        convert(value, name, input ?? name),
+      ]),
+    );
+  return renamed(properties);
 }

@@ -63,8 +63,10 @@ export function readTerraform(value: unknown, file: string): Reading {
     const next = after ? (withUnknowns(after, after_unknown) as Attributes) : change === 'none' ? before : undefined;
     if (next && after) {
       next.id = ownId(instance);
+      if (next.source_security_group_id === UNKNOWN && !namesSource(next, links.blockOf(instance)))
+        next.source_security_group_id = null;
       for (const name of ID_ATTRIBUTES) if (next[name] === UNKNOWN) next[name] = symbolOf(instance, name) ?? UNKNOWN;
-      for (const direction of DIRECTIONS) linkPeers(next[direction], () => symbolOf(instance, direction));
+      for (const direction of DIRECTIONS) linkPeers(next[direction], change, () => symbolOf(instance, direction));
     }
     const inline = kind === 'group' ? DIRECTIONS.filter((each) => isInline(instance, change, each, links)) : [];
     const place = { file, address: instance.address };
@@ -99,9 +101,20 @@ function withUnknowns(value: unknown, marks: unknown): unknown {
   return { ...value, ...Object.fromEntries(marked) };
 }
 
-function linkPeers(blocks: unknown, symbol: () => string | undefined): void {
+/** The provider computes `source_security_group_id`, so it is also unknown in a new rule that does not use it. */
+function namesSource(rule: Attributes, block: Block | undefined): boolean {
+  const others = [rule.cidr_blocks, rule.ipv6_cidr_blocks, rule.self].flat().some(Boolean);
+  return (
+    !others &&
+    (block ? block.expressions?.source_security_group_id !== undefined : ![rule.prefix_list_ids].flat().some(Boolean))
+  );
+}
+
+function linkPeers(blocks: unknown, change: Change, symbol: () => string | undefined): void {
   for (const block of Array.isArray(blocks) ? blocks.filter(isRecord) : []) {
-    if (block.security_groups === UNKNOWN) block.security_groups = symbol() ?? UNKNOWN;
+    const id = block.security_groups === UNKNOWN && symbol();
+    // One unknown id hides the rest of its set. In an update, those must not look as if they were dropped.
+    if (id) block.security_groups = change === 'update' ? [id, UNKNOWN] : [id];
   }
 }
 

@@ -48,16 +48,20 @@ export interface Read {
   doubts: Doubt[];
 }
 
-export function readRules(written: Written[], place: Place): Read {
+const PEER_NAMES = { ipv4: 'IPv4 range', ipv6: 'IPv6 range', 'prefix-list': 'prefix list', group: 'peer group' };
+
+/** With `secret`, no reason quotes a value. */
+export function readRules(written: Written[], place: Place, secret = false): Read {
   const read: Read = { rules: [], doubts: [] };
   for (const each of written) {
     const { direction, peerKind } = each;
-    const reason = unknownValue(each);
+    const reason = unknownValue(each, secret);
     try {
       if (reason) read.doubts.push({ place, direction, peerKind, reason });
       else read.rules.push(declare(each, place));
     } catch (error) {
-      read.doubts.push({ ...invalid(error, place), direction, peerKind });
+      const hidden = secret && { reason: 'EC2 does not accept this rule, which holds a sensitive value.' };
+      read.doubts.push({ ...invalid(error, place), ...hidden, direction, peerKind });
     }
   }
   return read;
@@ -68,10 +72,14 @@ export function invalid(error: unknown, place: Place): Doubt {
   return { place, invalid: true, reason: `EC2 does not accept this rule: ${error.message}.` };
 }
 
-function unknownValue({ protocol, fromPort, toPort, peer }: Written): string | undefined {
-  const values = { protocol, 'first port': fromPort, 'last port': toPort, peer };
+function unknownValue(
+  { direction, protocol, fromPort, toPort, peerKind, peer }: Written,
+  secret: boolean,
+): string | undefined {
+  const values = { protocol, 'first port': fromPort, 'last port': toPort, [PEER_NAMES[peerKind]]: peer };
   const found = Object.entries(values).find((entry): entry is [string, Unknown] => entry[1] instanceof Unknown);
-  return found && `The ${found[0]} ${found[1].why}.`;
+  const port = !secret && isScalar(fromPort) && Number(fromPort) > 0 ? ` on port ${fromPort}` : '';
+  return found && `The ${found[0]} of an ${direction} rule${port} ${found[1].why}.`;
 }
 
 function declare(written: Written, place: Place): Declared {

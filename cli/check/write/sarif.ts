@@ -2,28 +2,10 @@ import { createHash } from 'node:crypto';
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { plainText } from '../../../functions/alerts/plain-text.js';
-import { type CheckId, findingKey } from '../../../functions/policy/finding.js';
+import { findingKey } from '../../../functions/policy/finding.js';
 import type { Place } from '../model.js';
-import type { Note, Report } from '../report.js';
+import { DESCRIPTIONS, type Report, type Topic } from '../report.js';
 import { findingDetails } from './text.js';
-
-type RuleId = CheckId | Note['note'] | 'unresolved';
-
-const DESCRIPTIONS: Record<RuleId, string> = {
-  'empty-group': 'A group that stays loses every rule of a direction.',
-  'failed-replace': 'Rules are revoked, and the Authorize that follows is rejected.',
-  'lost-rules': 'A group that stays loses many of its rules.',
-  'duplicate-peer': 'Two rules have the same peer and overlapping traffic.',
-  'ipv6-twin': 'Traffic is allowed over IPv4 and not over IPv6.',
-  'ignored-ports': 'Ports are given for a protocol that has none, so all are open.',
-  'ownership-conflict': 'Inline rules and separate rule resources own one direction of a group.',
-  'open-to-world': 'A sensitive port is open to the internet.',
-  interruption: 'A replace interrupts rules that it does not change.',
-  handover: 'A rule passes from one resource to another.',
-  'undeclared-rules': 'A rule resource is added to a group that may have dynamic blocks.',
-  'vpc-unknown': 'The input does not say whether a VPC has an IPv6 range.',
-  unresolved: 'A rule could not be judged.',
-};
 
 export function reportSarif({ findings, notes, unresolved }: Report): object {
   const rules = Object.entries(DESCRIPTIONS).map(([id, text]) => ({ id, shortDescription: { text } }));
@@ -42,7 +24,7 @@ export function reportSarif({ findings, notes, unresolved }: Report): object {
   };
 }
 
-function result(ruleId: RuleId, level: string, place: Place, lines: string[], subject: string): object {
+function result(ruleId: Topic, level: string, place: Place, lines: string[], subject: string): object {
   // SARIF reads [text](target) in a message as a link.
   const text = [place.address, ...lines].map((line) => plainText(line).replaceAll('](', '] (')).join('\n');
   const fingerprint = createHash('sha256').update([ruleId, place.address, subject].join('\n')).digest('hex');
