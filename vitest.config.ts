@@ -1,6 +1,10 @@
 import { devNull } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+// Removed and not emptied: the AWS CLI takes an empty profile for a name.
+delete process.env.AWS_PROFILE;
+delete process.env.AWS_SESSION_TOKEN;
+
 const globalSetup = 'test/infra/build-bundles.ts';
 
 export default defineConfig({
@@ -9,8 +13,6 @@ export default defineConfig({
     env: {
       AWS_ACCESS_KEY_ID: 'testing',
       AWS_SECRET_ACCESS_KEY: 'testing',
-      AWS_SESSION_TOKEN: '',
-      AWS_PROFILE: '',
       AWS_CONFIG_FILE: devNull,
       AWS_SHARED_CREDENTIALS_FILE: devNull,
       AWS_REGION: 'us-east-1',

@@ -34,7 +34,8 @@ function readValue(path: string): unknown {
 function parseYaml(text: string): unknown {
   if (/[\0\uFFFD]/.test(text)) throw new Error('It is not UTF-8 text (PowerShell writes UTF-16). Save it as UTF-8.');
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, {
+  // To the parser a lone CR ends no comment, and a no-break space pasted from a web page is a letter.
+  const document = parseDocument(text.replace(/\r\n?/g, '\n').replaceAll('\u00A0', ' '), {
     // Every value stays text until the schema says what it is, so that the tag value 1.10 does not become 1.1.
     schema: 'failsafe',
     customTags: ['null'],

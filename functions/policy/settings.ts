@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseRange } from '../rules/cidr.js';
 import { GROUP_ID } from '../rules/group.js';
 import { DIRECTIONS } from '../rules/rule.js';

@@ -1,13 +1,14 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { PACKAGE_ROOT } from '../bundles.js';
 
-/** The lock file stands for everything in node_modules. */
+/** npm's record of what is installed stands for everything in node_modules. */
 const ALWAYS_READ = [
   'package.json',
-  'package-lock.json',
+  'tsconfig.json',
+  'node_modules/.package-lock.json',
   'infra/bundler/functions.ts',
   'infra/bundler/outputs.ts',
   'infra/bundler/package.ts',
@@ -35,6 +36,7 @@ export async function buildIfStale(options: BuildOptions, stampFile: string, mos
   const last: Stamp | undefined = existsSync(stampPath) ? JSON.parse(readFileSync(stampPath, 'utf8')) : undefined;
   if (last && last.hash === hashOf(last.files)) return;
 
+  const started = Date.now();
   const { outputFiles, metafile } = await build({
     ...options,
     absWorkingDir: PACKAGE_ROOT,
@@ -53,7 +55,9 @@ export async function buildIfStale(options: BuildOptions, stampFile: string, mos
   const files = [...ALWAYS_READ, ...sources, ...Object.keys(metafile.outputs)];
   const obsolete = last?.files.filter((file) => file.startsWith('dist/') && !files.includes(file)) ?? [];
   for (const file of obsolete) rmSync(resolve(PACKAGE_ROOT, file), { force: true });
-  writeAtomically(stampPath, JSON.stringify({ files, hash: hashOf(files) } satisfies Stamp));
+  // The bundle may hold the earlier text of a file that was saved meanwhile.
+  const outdated = sources.some((file) => statSync(resolve(PACKAGE_ROOT, file)).mtimeMs > started);
+  writeAtomically(stampPath, JSON.stringify({ files, hash: outdated ? '' : hashOf(files) } satisfies Stamp));
 }
 
 /** Tests and a synth may be reading the file. */

@@ -1,5 +1,12 @@
 import { Duration, Stack } from 'aws-cdk-lib';
-import { Alarm, type AlarmProps, ComparisonOperator, Metric, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
+import {
+  Alarm,
+  type AlarmProps,
+  ComparisonOperator,
+  type IAlarm,
+  Metric,
+  TreatMissingData,
+} from 'aws-cdk-lib/aws-cloudwatch';
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import type { Rule } from 'aws-cdk-lib/aws-events';
 import type { Queue } from 'aws-cdk-lib/aws-sqs';
@@ -14,17 +21,21 @@ export function addAlarms(
   { settings, topic, queue, deadLetters }: Parts,
   sweepRules: readonly Rule[],
   slackDeadLetters: Queue | undefined,
-): Alarm[] {
-  const alarms: Alarm[] = [];
+): IAlarm[] {
+  const alarms: IAlarm[] = [];
   const add = (id: string, props: Pick<AlarmProps, 'metric' | 'threshold'> & Partial<AlarmProps>): Alarm => {
+    // The name is the subject of the e-mail.
+    const alarmName = `${Stack.of(scope).stackName}-${id}`;
     const alarm = new Alarm(scope, id, {
+      alarmName,
       comparisonOperator: ComparisonOperator.GREATER_THAN_THRESHOLD,
       evaluationPeriods: 1,
       treatMissingData: TreatMissingData.NOT_BREACHING,
       ...props,
     });
     alarm.addAlarmAction(new SnsAction(topic));
-    alarms.push(alarm);
+    // By name, because moto has no alarms and refuses a template that asks for one's ARN.
+    alarms.push(Alarm.fromAlarmName(alarm, 'ByName', alarmName));
     return alarm;
   };
   const period = Duration.minutes(1);

@@ -1,8 +1,8 @@
 import {
-  type Alarm,
   AlarmStatusWidget,
   Dashboard,
   GraphWidget,
+  type IAlarm,
   type IMetric,
   LogQueryWidget,
 } from 'aws-cdk-lib/aws-cloudwatch';
@@ -15,7 +15,7 @@ export function addDashboard(
   scope: Construct,
   { queue, deadLetters, topic }: Parts,
   { guard, sweep, control }: Functions,
-  alarms: Alarm[],
+  alarms: IAlarm[],
 ): void {
   const graph = (title: string, left: IMetric[], right: IMetric[] = []): GraphWidget =>
     new GraphWidget({ title, left, right, width: 8 });

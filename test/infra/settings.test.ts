@@ -65,6 +65,8 @@ describe('a settings file', () => {
       'JSON with tabs',
       '{\n\t"mode": "alert",\n\t"createTrail": true,\n\t"sweepMinutes": 5,\n\t"email": ["a@example.com"]\n}',
     ],
+    ['ended by CR alone', '# trial\rmode: alert\rcreateTrail: true\rsweepMinutes: 5\remail: a@example.com'],
+    ['pasted from a web page', 'mode:\u00A0alert\ncreateTrail: true\nsweepMinutes: 5\nemail:\n\u00A0 - a@example.com'],
     ['in other letter case', 'Mode: ALERT\ncreatetrail: True\nSweepMinutes: 5\nEMAIL: a@example.com\n'],
     ['loosely typed', 'mode: alert\ncreateTrail: yes\nsweepMinutes: "5"\nemail: [a@example.com, a@example.com]\n'],
   ])('means the same when it is %s', (_, text) => {

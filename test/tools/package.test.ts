@@ -1,0 +1,92 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { run, scratchFolder } from './programs.js';
+
+const folder = scratchFolder();
+const repository = join(folder, 'repository');
+const QUIET = ['--no-audit', '--no-fund', '--prefer-offline'];
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+const locked = (name) => `${name}@${JSON.parse(readFileSync(`node_modules/${name}/package.json`, 'utf8')).version}`;
+
+// The work tree as a new repository: it has what is not yet committed, and neither node_modules nor dist.
+beforeAll(async () => {
+  const files = (await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])).split('\0');
+  for (const file of files.filter(existsSync)) cpSync(file, join(repository, file));
+  const git = (...args) => run('git', args, { cwd: repository });
+  await git('init');
+  await git('add', '.');
+  await git('-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '--no-gpg-sign', '-m', 'Test');
+});
+
+async function packed() {
+  await run('npm', ['ci', ...QUIET], { cwd: repository });
+  await run('npm', ['pack', '--pack-destination', folder], { cwd: repository });
+  return join(folder, `sg-guardrail-${version}.tgz`);
+}
+
+describe.each([
+  { from: 'npm pack', type: 'commonjs', source: packed },
+  { from: 'a git URL', type: 'module', source: async () => `git+${pathToFileURL(repository).href}` },
+])('installed from $from into an empty $type project', ({ type, source }) => {
+  const cwd = join(folder, type);
+  const sgGuardrail = (...args) => run('npx', ['--no', '--', 'sg-guardrail', ...args], { cwd });
+  const tsc = (...args) =>
+    run(resolve('node_modules/.bin/tsc'), ['--strict', '--module', 'nodenext', '--types', 'node', ...args], { cwd });
+
+  beforeAll(async () => {
+    mkdirSync(cwd);
+    writeFileSync(join(cwd, 'package.json'), JSON.stringify({ private: true, type }));
+    await run('npm', ['install', ...QUIET, await source(), locked('aws-cdk-lib'), locked('@types/node')], { cwd });
+  });
+
+  it('brings no build tool and no SDK along', () => {
+    const installed = readdirSync(join(cwd, 'node_modules'));
+    expect(installed).toEqual(expect.arrayContaining(['sg-guardrail', 'constructs']));
+    expect(installed.filter((name) => /esbuild|tsx|typescript|@aws-sdk/.test(name))).toEqual([]);
+  });
+
+  it("type-checks and synthesizes the docs' app", async () => {
+    cpSync('docs/examples/app.ts', join(cwd, 'app.ts'));
+    await tsc('app.ts');
+    await run(resolve('node_modules/.bin/cdk'), ['synth', '--no-notices', '--app', 'node app.js'], { cwd });
+    const { Outputs, Resources } = JSON.parse(readFileSync(join(cwd, 'cdk.out/Platform.template.json'), 'utf8'));
+    expect(Object.keys(Outputs)).toEqual(['ControlFunctionName', 'AlertTopicArn', 'SnapshotBucketName']);
+    const assets = Object.values(Resources)
+      .filter(({ Type }) => Type === 'AWS::Lambda::Function')
+      .map(({ Metadata }) => readdirSync(join(cwd, 'cdk.out', Metadata['aws:asset:path'])));
+    expect(assets).toEqual(Array(3).fill(['index.mjs', 'settings.json']));
+  });
+
+  it('has the compiler catch a mistyped check', async () => {
+    const app = readFileSync('docs/examples/app.ts', 'utf8').replace("mode: 'alert'", "checks: { 'empty-grup': {} }");
+    writeFileSync(join(cwd, 'mistake.ts'), app);
+    await expect(tsc('--noEmit', '--skipLibCheck', 'mistake.ts')).rejects.toThrow('empty-grup');
+  });
+
+  it('runs the command line', async () => {
+    const ssh = { IpProtocol: 'tcp', FromPort: 22, ToPort: 22, IpRanges: [{ CidrIp: '0.0.0.0/0' }] };
+    const group = {
+      GroupId: 'sg-0123456789abcdef0',
+      GroupName: 'bastion',
+      IpPermissions: [ssh],
+      IpPermissionsEgress: [],
+    };
+    writeFileSync(join(cwd, 'groups.json'), JSON.stringify({ SecurityGroups: [group] }));
+    expect(await sgGuardrail('--help')).toContain('restore');
+    await expect(sgGuardrail('check', 'groups.json')).rejects.toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('open-to-world'),
+    });
+  });
+
+  it('runs the demo', async () => {
+    expect(await sgGuardrail('demo')).toMatch(/Restored/i);
+  });
+});
+
+it('runs the command line in a clone after npm ci', async () => {
+  const env = { npm_config_cache: join(folder, 'npm-cache') };
+  expect(await run('npx', ['sg-guardrail', '--help'], { cwd: repository, env })).toContain('restore');
+});
