@@ -1,4 +1,5 @@
-import type { Bucket, Clock, Ec2, Log, Queue, Topic } from './aws/ports.js';
+import type { Bucket, Clock, Ec2, Log, Queue, Topic, Trails } from './aws/ports.js';
+import type { Context } from './decide/context.js';
 import type { Settings } from './policy/settings.js';
 
 /** What a handler is given. Only the entry files make these. */
@@ -14,4 +15,13 @@ export interface Services {
   topic: Topic;
   clock: Clock;
   log: Log;
+}
+
+/** The guard's bundle does without the CloudTrail client. */
+export interface ServicesWithTrails extends Services {
+  trails: Trails;
+}
+
+export function contextOf({ settings, account, region, ownRoles, clock }: Services): Context {
+  return { settings, account, region, ownRoles, now: clock.now() };
 }

@@ -1,11 +1,14 @@
 import type { Changes, GroupSummary } from '../alerts/alert.js';
 import type { TrailStatus } from '../aws/ports.js';
-import type { HoldId } from '../policy/hold-reasons.js';
+import type { Forecast } from '../decide/forecast.js';
+import type { Snapshot } from '../decide/snapshot.js';
 import type { Diff } from '../rules/diff.js';
 import type { Direction } from '../rules/rule.js';
 import type { Caller } from '../trail/call.js';
 
 // What the control function answers. Times are ISO 8601.
+
+export type { Forecast };
 
 export interface GroupRestore {
   groupId: string;
@@ -35,8 +38,7 @@ export interface RestoreOfMany {
 export interface SnapshotEntry {
   id: string;
   time: string;
-  /** `known-good` is a copy of the known good made for an incident. Every other cause is the group as it was. */
-  cause: 'first-seen' | 'change' | 'known-good' | 'before-restore' | 'restore' | 'accept';
+  cause: Snapshot['cause'];
   caller: Caller | null;
   rules: Record<Direction, number>;
   /** How many rules came and went since the group's previous state. */
@@ -79,14 +81,6 @@ export interface Pauses {
   outcome: 'paused' | 'resumed' | 'no-change';
   /** The pauses now in force. */
   pauses: PauseEntry[];
-}
-
-export interface Forecast {
-  /** How many of the rules would come back. */
-  restored: 'all' | 'some' | 'none';
-  holds: HoldId[];
-  /** Sentences. Empty when all would. */
-  why: string[];
 }
 
 export interface GroupStatus {

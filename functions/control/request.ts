@@ -17,7 +17,7 @@ const restore = z
     action: z.literal('restore'),
     groupId: groupId.optional(),
     groupIds: z.array(groupId).min(1).max(MAX_GROUPS_PER_RESTORE).optional(),
-    allOpen: z.boolean().describe('Every group that has an open loss.').optional(),
+    allOpen: z.boolean().describe('Every group that has an open incident.').optional(),
     snapshot: snapshotId.describe('Go back to this snapshot instead of the known good.').optional(),
     at: time.describe('Go back to the latest snapshot at or before this time.').optional(),
     dryRun: z.boolean().describe('Answer with the plan and change nothing.').optional(),

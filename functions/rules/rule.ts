@@ -55,3 +55,7 @@ export function isWorld(peer: Peer): boolean {
 export function isAllowAllEgress(rule: Rule): boolean {
   return rule.direction === 'egress' && rule.protocol === '-1' && isWorld(rule.peer);
 }
+
+export function countByDirection(rules: readonly Rule[]): Record<Direction, number> {
+  return { ingress: inDirection(rules, 'ingress').length, egress: inDirection(rules, 'egress').length };
+}

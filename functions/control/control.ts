@@ -1,0 +1,46 @@
+import { reportUnreadable } from '../act/unreadable.js';
+import { describeProblems } from '../policy/input-problems.js';
+import type { ServicesWithTrails } from '../services.js';
+import { sweep } from '../sweep/sweep.js';
+import { SECOND } from '../time.js';
+import { accept } from './accept.js';
+import type { Answers } from './answers.js';
+import { diff, history } from './history.js';
+import { pause, resume } from './pause.js';
+import { BadRequest, type Request, requestSchema } from './request.js';
+import { restore } from './restore.js';
+import { status } from './status.js';
+
+/** The AWS CLI gives up on an invocation after a minute, and then sends it again. */
+const ANSWER_WITHIN = 55 * SECOND;
+
+export async function control(services: ServicesWithTrails, payload: unknown, timeLeft: number): Promise<object> {
+  const parsed = requestSchema.safeParse(payload);
+  if (!parsed.success) throw new BadRequest(describeProblems(requestSchema, payload, parsed.error).join(' '));
+  services.log.info('Request', { request: parsed.data });
+  return answer(services, parsed.data, Math.min(timeLeft, ANSWER_WITHIN)).catch(async (error) => {
+    await reportUnreadable(services, error);
+    throw error;
+  });
+}
+
+function answer(services: ServicesWithTrails, request: Request, timeLeft: number): Promise<Answers[Request['action']]> {
+  switch (request.action) {
+    case 'restore':
+      return restore(services, request, timeLeft);
+    case 'history':
+      return history(services, request);
+    case 'diff':
+      return diff(services, request);
+    case 'accept':
+      return accept(services, request);
+    case 'pause':
+      return pause(services, request);
+    case 'resume':
+      return resume(services, request);
+    case 'status':
+      return status(services, request);
+    case 'sweep':
+      return sweep(services, { timeLeft, digest: request.digest });
+  }
+}

@@ -1,0 +1,74 @@
+import { type Finished, finishWork } from '../act/finish-work.js';
+import { isLeased, leased, remind, saveRecord } from '../act/save.js';
+import { conclude } from '../decide/conclude.js';
+import { type Observation, observe } from '../decide/observe.js';
+import { type GroupRecord, hasWork } from '../decide/record.js';
+import type { Decision } from '../decide/snapshot.js';
+import type { Rule } from '../rules/rule.js';
+import { contextOf, type Services } from '../services.js';
+import { type Stored, untilWritten } from '../store/objects.js';
+import { readRecord } from '../store/records.js';
+import { saveSnapshots } from '../store/snapshots.js';
+import { SECOND } from '../time.js';
+import { BadRequest } from './request.js';
+
+const LEASE = 45 * SECOND;
+const WAITS_FOR_LEASE = 15;
+
+/** The guard is writing to the group. Nothing was changed. */
+class Busy extends Error {
+  override name = 'Busy';
+}
+
+export async function observeGroup(services: Services, record: GroupRecord): Promise<Observation> {
+  const context = contextOf(services);
+  const group = await services.ec2.group(record.groupId);
+  if (group) return observe(record, group, context);
+  throw new BadRequest(`groupId: EC2 has no group ${record.groupId} in ${services.region}.`);
+}
+
+/** Decides on a fresh read of the group, and does what was decided. `decide` may run more than once. */
+export function changeGroup<Answer>(
+  services: Services,
+  groupId: string,
+  decide: (observation: Observation) => Promise<{ decision?: Decision; answer(finished?: Finished): Answer }>,
+): Promise<Answer> {
+  return untilWritten(services, groupId, async () => {
+    const stored = await whenFree(services, groupId);
+    const observation = await observeGroup(services, stored.value);
+    const live = observation.group.rules;
+    const { decision, answer } = await decide(observation);
+    if (hasWork(stored.value)) {
+      // The request is valid, so the operator's word replaces a restore that is still waiting. Its alert goes first.
+      await carryOut(services, conclude(stored.value, live, contextOf(services), true), stored, live);
+      return undefined;
+    }
+    if (!decision) return answer();
+    const finished = await carryOut(services, decision, stored, live);
+    return finished && answer(finished);
+  });
+}
+
+async function carryOut(
+  services: Services,
+  decision: Decision,
+  over: Stored<GroupRecord>,
+  live: Rule[],
+): Promise<Finished | undefined> {
+  await saveSnapshots(services, decision.snapshots);
+  const saved = await saveRecord(services, leased(services, decision.record, LEASE), over);
+  const finished = saved && (await finishWork(services, saved, live));
+  if (finished) await remind(services, finished.stored.value);
+  return finished;
+}
+
+async function whenFree(services: Services, groupId: string): Promise<Stored<GroupRecord>> {
+  for (let waits = 0; waits < WAITS_FOR_LEASE; waits++) {
+    const stored = await readRecord(services, groupId);
+    if (!isLeased(stored.value, services.clock.now())) return stored;
+    await services.clock.sleep(200);
+  }
+  throw new Busy(
+    `The guardrail is working on ${groupId} at this moment. Nothing was changed: try again in a few seconds.`,
+  );
+}

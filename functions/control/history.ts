@@ -1,0 +1,61 @@
+import pMap from 'p-map';
+import { rulesOf } from '../decide/known-good.js';
+import type { GroupRecord } from '../decide/record.js';
+import type { Snapshot } from '../decide/snapshot.js';
+import { diffRules } from '../rules/diff.js';
+import { countByDirection, type Rule } from '../rules/rule.js';
+import type { Services } from '../services.js';
+import { readRecord } from '../store/records.js';
+import { SNAPSHOT_ID, snapshotTime } from '../store/snapshot-id.js';
+import { snapshotIds } from '../store/snapshots.js';
+import { S3_CONCURRENCY } from '../store/survey.js';
+import { isoTime } from '../time.js';
+import type { GroupDiff, History, SnapshotEntry } from './answers.js';
+import { readableSnapshot, snapshotAt, snapshotById } from './find-snapshot.js';
+import { observeGroup } from './group-access.js';
+import { BadRequest, type RequestFor } from './request.js';
+
+export async function history(
+  services: Services,
+  { groupId, limit, nextToken }: RequestFor<'history'>,
+): Promise<History> {
+  const ids = await snapshotIds(services, groupId, { limit: limit + 1, after: nextToken });
+  if (ids.length === 0 && !nextToken && !(await services.ec2.group(groupId))) {
+    throw new BadRequest(`groupId: there is no group ${groupId} in ${services.region}, and no snapshot of one.`);
+  }
+  const page = ids.slice(0, limit);
+  const read = await pMap(page, (id) => readableSnapshot(services, groupId, id), { concurrency: S3_CONCURRENCY });
+  const snapshots = read.flatMap((snapshot) => snapshot ?? []);
+  return {
+    groupId,
+    groupName: snapshots[0]?.group.name,
+    snapshots: snapshots.map(entry),
+    nextToken: ids.length > limit ? page.at(-1) : undefined,
+  };
+}
+
+export async function diff(services: Services, request: RequestFor<'diff'>): Promise<GroupDiff> {
+  const { groupId } = request;
+  const side = async (field: 'from' | 'to'): Promise<{ name: string; rules: Rule[]; groupName?: string }> => {
+    const name = request[field];
+    if (name === 'live' || name === 'known-good') {
+      const { value: record } = await readRecord(services, groupId);
+      const { group } = name === 'live' || !record.knownGood ? await observeGroup(services, record) : {};
+      const rules = name === 'live' && group ? group.rules : rulesOf(requireKnownGood(record));
+      return { name, rules, groupName: (group ?? record.group)?.name };
+    }
+    const snapshot = await (SNAPSHOT_ID.test(name) ? snapshotById : snapshotAt)(services, groupId, name, field);
+    return { name: snapshot.id, rules: snapshot.rules, groupName: snapshot.group.name };
+  };
+  const [from, to] = await Promise.all([side('from'), side('to')]);
+  return { groupId, groupName: to.groupName, from: from.name, to: to.name, ...diffRules(from.rules, to.rules) };
+}
+
+export function requireKnownGood({ groupId, knownGood }: GroupRecord): NonNullable<GroupRecord['knownGood']> {
+  if (knownGood) return knownGood;
+  throw new BadRequest(`groupId: ${groupId} has no known good yet. It gets one when it settles, or at the next sweep.`);
+}
+
+function entry({ id, cause, caller, rules, added, removed }: Snapshot): SnapshotEntry {
+  return { id, time: isoTime(snapshotTime(id)), cause, caller, rules: countByDirection(rules), added, removed };
+}

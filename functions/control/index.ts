@@ -1,0 +1,12 @@
+import type { Context } from 'aws-lambda';
+import { readDeployment } from '../aws/deployment.js';
+import { awsServices } from '../aws/services.js';
+import { awsTrails } from '../aws/trails.js';
+import { control } from './control.js';
+
+const deployment = readDeployment();
+const services = { ...awsServices(deployment), trails: awsTrails(deployment) };
+
+export async function handler(payload: unknown, context: Context): Promise<object> {
+  return control(services, payload, context.getRemainingTimeInMillis());
+}

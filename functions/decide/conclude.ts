@@ -1,0 +1,161 @@
+import type { Alert, Changes } from '../alerts/alert.js';
+import { policyFor } from '../policy/policy.js';
+import { among, byKey, without } from '../rules/diff.js';
+import { type Rule, ruleKey, ruleKeys } from '../rules/rule.js';
+import { isoTime, wholeSecond } from '../time.js';
+import type { Journal, NotedCall } from '../trail/journal.js';
+import type { Context } from './context.js';
+import { endings } from './endings.js';
+import { orNothing } from './incident.js';
+import { joined, markMissing, rulesOf } from './known-good.js';
+import { journalOf } from './note-calls.js';
+import { closeProblems } from './problems.js';
+import type { GroupRecord, KnownRule, Restore } from './record.js';
+import { byOperator, outstanding, skip, skipAll, wentAgain, withProgress } from './restore-progress.js';
+import { backoff, MAX_READ_LAG, unsettle } from './schedule.js';
+import { watchUnexplained } from './settling.js';
+import { Album, type Decision, unchanged } from './snapshot.js';
+import { inListOrder } from './verdict.js';
+
+/**
+ * Ends a restore with a fresh read of the group: says what came of it, and puts its alert in the outbox. While the read
+ * may only be lagging, the restore stays and is confirmed later, unless it is `superseded`.
+ */
+export function conclude(record: GroupRecord, live: Rule[], context: Context, superseded = false): Decision {
+  const { restore } = record;
+  const { now, settings } = context;
+  if (!restore) return unchanged(record);
+  const journal = journalOf(record, live);
+  const unseen = outstanding(restore, live);
+  unseen.add = unseen.add.filter((rule) => !wentAgain(rule, restore, journal));
+  const left = skipAll(unseen, (rule, change) => skip(rule, change, superseded ? 'superseded' : 'unconfirmed'));
+  const formerIds = new Set(restore.add.map(({ id }) => id));
+  const lagging = left.length > 0 || among(live, restore.add).some(({ id }) => formerIds.has(id));
+  const writtenAt = restore.writtenAt ?? now;
+  if (lagging && !superseded && now < writtenAt + MAX_READ_LAG) {
+    return unchanged({ ...record, rereadAt: backoff(writtenAt, now) });
+  }
+
+  const done = withProgress(restore, { written: [], skipped: left });
+  const liveRules = byKey(live);
+  const back = done.add.map((rule) => liveRules.get(ruleKey(rule)) ?? { ...rule, id: undefined });
+  const changes: Changes = {
+    added: back.map((rule, position) => ({ ...rule, formerId: done.add[position]?.id })),
+    revoked: done.revoke,
+    redescribed: done.redescribe,
+    skipped: done.skipped,
+  };
+  const expected = [...without(record.seen, [...back, ...done.revoke]), ...back];
+  const noted = withOwnCalls({ ...record, restore: undefined, rereadAt: undefined }, done, back, journal, context);
+  const learned = learn(noted, done, changes, expected, live, context);
+
+  const album = new Album(record, now);
+  const snapshotAfter = album.take('restore', live, { arn: ownRole(done, context) });
+  const alert = { ...finalAlert(done, changes, live, now), snapshotAfter };
+  const watched = watchUnexplained({ ...learned, seen: expected }, live, journalOf(learned, live), settings, now);
+  return album.close({ ...watched, outbox: [alert, ...watched.outbox] });
+}
+
+export function concludeDeleted(record: GroupRecord, restore: Restore, { now }: Context): Decision {
+  const skipped = [...restore.skipped, ...skipAll(restore, (rule, change) => skip(rule, change, 'group-deleted'))];
+  const alert = finalAlert(restore, { added: [], revoked: [], redescribed: [], skipped }, [], now);
+  const problems = record.problems.filter(({ incidentId }) => incidentId !== alert.incidentId);
+  const outbox = [...record.outbox, { ...alert, missing: undefined, snapshotAfter: null }];
+  return unchanged({ ...unsettle(record, now, now), restore: undefined, rereadAt: undefined, problems, outbox });
+}
+
+export function restoreOutcome({
+  added,
+  revoked,
+  redescribed,
+  skipped,
+}: Changes): 'restored' | 'partly-restored' | 'failed' {
+  if (added.length + revoked.length + redescribed.length === 0) return 'failed';
+  return skipped.length > 0 ? 'partly-restored' : 'restored';
+}
+
+function finalAlert(restore: Restore, changes: Changes, live: readonly Rule[], now: number): Alert {
+  const { alert } = restore;
+  const causes = changes.skipped.map(({ cause }) => cause);
+  const onlyHeld = inListOrder(causes).length === new Set(causes).size;
+  const outcome = restoreOutcome(changes);
+  return {
+    ...alert,
+    outcome: byOperator(restore) ? 'operator' : outcome === 'failed' && onlyHeld ? 'alerted' : outcome,
+    time: isoTime(now),
+    holds: inListOrder([...alert.holds, ...causes]),
+    changes,
+    missing: orNothing(without(alert.missing ?? [], [...live, ...changes.added])),
+    extra: orNothing(among(live, without(alert.extra ?? [], changes.revoked))),
+  };
+}
+
+/** Our writes take their place among the calls at once: their events may come late, or never. */
+function withOwnCalls(
+  record: GroupRecord,
+  restore: Restore,
+  back: Rule[],
+  journal: Journal,
+  context: Context,
+): GroupRecord {
+  const { decidedAt, decidedAfter, revoke } = restore;
+  const addedByOthers = (rule: Rule): boolean => (journal.addition(rule)?.call.seq ?? 0) > decidedAfter;
+  const known = record.calls.filter(({ seq }) => seq <= decidedAfter);
+  const at = Math.max(wholeSecond(decidedAt), ...known.map((call) => call.at));
+  const writes = [
+    { kind: 'authorize' as const, rules: back.filter((rule) => !addedByOthers(rule)) },
+    { kind: 'revoke' as const, rules: revoke },
+  ].filter(({ rules }) => rules.length > 0);
+  const calls = writes.map((write, position): NotedCall => {
+    const seq = record.lastSeq + position + 1;
+    const caller = { arn: ownRole(restore, context) };
+    return { ...write, id: `own-${seq}`, at, caller, result: 'ok', seq, notedAt: context.now, ownAfter: decidedAfter };
+  });
+  return { ...record, calls: [...record.calls, ...calls], lastSeq: record.lastSeq + calls.length };
+}
+
+/** Moves the known good and the open problems by what the restore did, and by nothing that happened beside it. */
+function learn(
+  record: GroupRecord,
+  restore: Restore,
+  changes: Changes,
+  expected: Rule[],
+  live: Rule[],
+  context: Context,
+): GroupRecord {
+  const { now, settings } = context;
+  const before = record.knownGood ?? [];
+  const accepts = byOperator(restore) && restoreOutcome(changes) !== 'failed';
+  const shown = byKey(live);
+  const settled = (accepts ? expected : among(expected, changes.added)).map((rule) => shown.get(ruleKey(rule)) ?? rule);
+  const fresh = joined(before, settled, journalOf(record, live), now).map((each) =>
+    shown.has(ruleKey(each.rule)) ? each : { ...each, since: Math.min(each.since, restore.decidedAt) },
+  );
+  const freshKeys = ruleKeys(rulesOf(fresh));
+  const after: KnownRule[] = [...(accepts ? [] : before.filter(({ rule }) => !freshKeys.has(ruleKey(rule)))), ...fresh];
+
+  const group = record.group ?? { id: record.groupId, name: '', tags: {} };
+  const endingOf = endings({ before, after }, expected, policyFor(settings, group, now));
+  const closed = closeProblems(
+    record,
+    ({ finding, incidentId }) => {
+      const ending = endingOf(finding);
+      if (ending && incidentId === restore.alert.incidentId) return 'lapsed';
+      return ending === 'lapsed' && accepts ? 'accepted' : ending;
+    },
+    context,
+  );
+  const problems = closed.problems.map((problem) =>
+    problem.finding.check === 'failed-replace' || problem.finding.check === 'lost-rules'
+      ? { ...problem, finding: { ...problem.finding, rules: without(problem.finding.rules, expected) } }
+      : problem,
+  );
+  const findings = problems.map(({ finding }) => finding);
+  const kept = after.filter(({ keptBy }) => keptBy);
+  const knownGood = [...after.filter(({ keptBy }) => !keptBy), ...markMissing(kept, findings, now)];
+  return { ...closed, problems, knownGood, judgedSeq: accepts ? restore.decidedAfter : record.judgedSeq };
+}
+
+function ownRole(restore: Restore, { ownRoles }: Context): string {
+  return byOperator(restore) ? ownRoles.control : ownRoles.guard;
+}

@@ -1,0 +1,25 @@
+import type { Settings } from '../policy/settings.js';
+
+/** What every decision is made with, besides the record and the group. */
+export interface Context {
+  settings: Settings;
+  account: string;
+  region: string;
+  ownRoles: { guard: string; control: string };
+  now: number;
+}
+
+export interface Pause {
+  from: number;
+  until: number;
+}
+
+/** What the judge cannot tell from the group itself. */
+export interface Facts {
+  inUse: boolean;
+  dualStack: boolean;
+  /** This group's pauses, those that ended within a day included. */
+  pauses: Pause[];
+  breakerOpen: boolean;
+  firstSweepDone: boolean;
+}

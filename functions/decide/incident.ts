@@ -1,0 +1,148 @@
+import type { Alert, Outcome } from '../alerts/alert.js';
+import { isControllerRule } from '../policy/checks/comparison.js';
+import { findingKey, isLoss } from '../policy/finding.js';
+import { distinct, without } from '../rules/diff.js';
+import { hash } from '../rules/fingerprint.js';
+import { DIRECTIONS, inDirection, type Rule } from '../rules/rule.js';
+import { HOUR, isoTime } from '../time.js';
+import type { Caller } from '../trail/call.js';
+import type { Context } from './context.js';
+import { rulesOf } from './known-good.js';
+import type { Observation } from './observe.js';
+import type { GroupRecord, Restore } from './record.js';
+import { heldBack, inListOrder, type Verdict } from './verdict.js';
+
+/** An alert with nothing in it yet. `seed` is whatever makes this incident unique at this time. */
+export function blankAlert(context: Context, outcome: Outcome, seed: string, record?: GroupRecord): Alert {
+  const { account, region, now } = context;
+  return {
+    version: 1,
+    incidentId: `inc-${hash(`${account} ${region} ${record?.groupId} ${now} ${seed}`)}`,
+    outcome,
+    time: isoTime(now),
+    account,
+    region,
+    groupId: record?.groupId ?? null,
+    groupName: record?.group?.name,
+    vpcId: record?.group?.vpcId,
+    findings: [],
+    holds: [],
+    caller: null,
+    snapshotBefore: null,
+    snapshotAfter: null,
+    notes: [],
+  };
+}
+
+export function incidentAlert(
+  observation: Observation,
+  verdicts: readonly Verdict[],
+  snapshots: { knownGood: string; live: string },
+): Alert {
+  const { record, context } = observation;
+  const findings = verdicts.flatMap((verdict) => verdict.findings);
+  const blank = blankAlert(context, 'alerted', `${snapshots.live} ${findings.map(findingKey)}`, record);
+  const calls = verdicts.flatMap((verdict) => verdict.calls).sort((a, b) => b.at - a.at);
+  const [caller = null, ...others] = distinctCallers(calls.map((call) => call.caller));
+  const replaces = verdicts.filter((verdict) => verdict.kind === 'failed-replace');
+  const asked = replaces.flatMap((verdict) => alsoAskedFor(observation, verdict));
+  const byTool = ({ add }: Verdict): boolean =>
+    add.some((rule) => observation.journal.removals(rule).some(({ call }) => call.caller.tool));
+  return {
+    ...blank,
+    incidentId: continuedIncident(observation, verdicts) ?? blank.incidentId,
+    findings,
+    holds: inListOrder([
+      ...verdicts.flatMap((verdict) => verdict.holds),
+      ...(asked.length > 0 ? ['unknown-caller'] : []),
+    ]),
+    caller,
+    otherCallers: orNothing(others),
+    snapshotBefore: snapshots.knownGood,
+    snapshotAfter: snapshots.live,
+    snapshotKnownGood: snapshots.knownGood,
+    missing: orNothing(distinct([...verdicts.flatMap((verdict) => verdict.add), ...asked])),
+    extra: orNothing(distinct(verdicts.flatMap((verdict) => verdict.revoke))),
+    leftOut: orNothing(
+      without(
+        replaces.flatMap((verdict) => notReplaced(observation, verdict)),
+        asked,
+      ),
+    ),
+    revokedByDeployTool: verdicts.some(byTool) || undefined,
+    notes: verdicts.flatMap((verdict) => unansweredRequests(observation, verdict)),
+  };
+}
+
+export function restoreFor(observation: Observation, verdicts: readonly Verdict[], alert: Alert): Restore {
+  const unexplained = verdicts
+    .filter((verdict) => verdict.kind === 'failed-replace')
+    .flatMap((verdict) => alsoAskedFor(observation, verdict));
+  const add = distinct(verdicts.flatMap((verdict) => verdict.allowed.add));
+  const skipped = [
+    ...verdicts.flatMap((each) => each.skipped),
+    ...unexplained.map((rule) => heldBack(rule, 'add', 'unknown-caller')),
+  ];
+  // Two checks may want the same rule back. A hold on either keeps it out.
+  const held = skipped.filter(({ change }) => change === 'add').map(({ rule }) => rule);
+  return {
+    alert: { ...alert, snapshotBefore: alert.snapshotAfter },
+    decidedAt: observation.context.now,
+    decidedAfter: observation.record.lastSeq,
+    add: without(add, held),
+    revoke: distinct(verdicts.flatMap((verdict) => verdict.allowed.revoke)),
+    redescribe: [],
+    keepFilled: DIRECTIONS.filter((direction) => inDirection(rulesOf(observation.known), direction).length > 0),
+    skipped,
+    written: [],
+  };
+}
+
+export function orNothing<Item>(items: Item[]): Item[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
+/** More news of an open problem is part of its incident, unless it is a new loss long after the first. */
+function continuedIncident({ record, context }: Observation, verdicts: readonly Verdict[]): string | undefined {
+  return record.problems.find(({ finding, since }) =>
+    verdicts.some(({ findings, direction, isNews }) =>
+      isLoss(finding)
+        ? findings.some(isLoss) && direction === finding.direction && (!isNews || context.now - since < HOUR)
+        : !isNews && findings.some((each) => findingKey(each) === findingKey(finding)),
+    ),
+  )?.incidentId;
+}
+
+function notReplaced({ known, group }: Observation, { direction, add }: Verdict): Rule[] {
+  const missing = without(inDirection(rulesOf(known), direction), group.rules);
+  return without(missing, add).filter((rule) => !isControllerRule(rule));
+}
+
+/** Rules that the rejected call asked for too, but whose Revoke has not been heard of. */
+function alsoAskedFor(observation: Observation, verdict: Verdict): Rule[] {
+  const { journal } = observation;
+  return notReplaced(observation, verdict).filter(
+    (rule) =>
+      journal.removals(rule).length === 0 && journal.failedRequests(rule).some((call) => verdict.calls.includes(call)),
+  );
+}
+
+function unansweredRequests({ journal }: Observation, { kind, add }: Verdict): string[] {
+  if (kind !== 'loss') return [];
+  return (['throttled', 'denied'] as const).flatMap((result) => {
+    const asked = add.filter((rule) => {
+      const revoke = journal.removals(rule).at(-1)?.call;
+      return journal
+        .failedRequests(rule)
+        .some((call) => call.result === result && call.caller.arn === revoke?.caller.arn && call.at >= revoke.at);
+    });
+    if (asked.length === 0) return [];
+    const what = `The caller tried to add ${asked.length} of these rules again, but its Authorize was ${result}`;
+    return `${what}. That is not EC2's verdict on the rules, so it does not count as a failed replace.`;
+  });
+}
+
+function distinctCallers(callers: readonly Caller[]): Caller[] {
+  const seen = new Set<string>();
+  return callers.filter(({ arn, session = arn }) => !seen.has(session) && seen.add(session));
+}

@@ -1,0 +1,127 @@
+import type { Skipped } from '../alerts/alert.js';
+import type { HoldId } from '../policy/hold-reasons.js';
+import { policyFor } from '../policy/policy.js';
+import { isTrusted } from '../policy/trust.js';
+import { among, byKey, without } from '../rules/diff.js';
+import type { Group } from '../rules/group.js';
+import { type Rule, ruleKey } from '../rules/rule.js';
+import { wholeSecond } from '../time.js';
+import type { Journal, Touch } from '../trail/journal.js';
+import type { Context, Pause } from './context.js';
+import { journalOf } from './note-calls.js';
+import type { GroupRecord, Restore } from './record.js';
+import { heldBack } from './verdict.js';
+
+const SKIP_REASONS = {
+  quota: "The group's quota of rules is full.",
+  'peer-gone': 'The group or prefix list that it names is gone or out of reach.',
+  denied: 'The guardrail is not allowed to make this change.',
+  rejected: 'EC2 rejected it.',
+  'closed-again': 'Someone else revoked it too, before it was back.',
+  'put-back': 'The rule that was to take its place could not be added.',
+  unconfirmed: 'EC2 took the call, but reads do not show its effect.',
+  'group-deleted': 'The group was deleted.',
+  superseded: 'An operator took over first.',
+} as const;
+
+export function skip(rule: Rule, change: Skipped['change'], cause: keyof typeof SKIP_REASONS, code?: string): Skipped {
+  return { rule, change, cause, why: code ? `${SKIP_REASONS[cause]} (${code})` : SKIP_REASONS[cause] };
+}
+
+export type Writes = Pick<Restore, 'add' | 'revoke' | 'redescribe'>;
+
+export function byOperator(restore: Restore): boolean {
+  return restore.alert.operator !== undefined;
+}
+
+/** What the group still lacks of a restore. The rules to revoke or redescribe have their live ids. */
+export function outstanding(restore: Restore, live: readonly Rule[]): Writes {
+  const liveRules = byKey(live);
+  // A rule that was put back under a new id is still what an operator asked to have revoked. For the guard it is
+  // somebody's new decision, and is judged as one.
+  const isTarget = (rule: Rule): boolean => byOperator(restore) || restore.revoke.some(({ id }) => id === rule.id);
+  return {
+    add: without(restore.add, live),
+    revoke: among(live, restore.revoke).filter(isTarget),
+    redescribe: restore.redescribe.flatMap((rule) => {
+      const shown = liveRules.get(ruleKey(rule));
+      return shown && shown.description !== rule.description ? { ...rule, id: shown.id } : [];
+    }),
+  };
+}
+
+/** The same, less the rules that were added once: whoever removed those again meant it. */
+export function unwritten(restore: Restore, live: readonly Rule[]): Writes {
+  const writes = outstanding(restore, live);
+  const written = new Set(restore.written);
+  return { ...writes, add: writes.add.filter((rule) => !written.has(ruleKey(rule))) };
+}
+
+export function withProgress(restore: Restore, progress: Pick<Restore, 'written' | 'skipped'>): Restore {
+  const less = (rules: Rule[], change: Skipped['change']): Rule[] =>
+    without(
+      rules,
+      progress.skipped.filter((each) => each.change === change).map(({ rule }) => rule),
+    );
+  return {
+    ...restore,
+    add: less(restore.add, 'add'),
+    revoke: less(restore.revoke, 'revoke'),
+    redescribe: less(restore.redescribe, 'redescribe'),
+    written: [...new Set([...restore.written, ...progress.written])],
+    skipped: [...restore.skipped, ...progress.skipped],
+  };
+}
+
+export function skipAll(writes: Writes, reason: (rule: Rule, change: Skipped['change']) => Skipped): Skipped[] {
+  return (['add', 'revoke', 'redescribe'] as const).flatMap((change) =>
+    writes[change].map((rule) => reason(rule, change)),
+  );
+}
+
+/** An interrupted restore, less what has been overtaken since it was decided. */
+export function resumed(
+  record: GroupRecord,
+  restore: Restore,
+  group: Group,
+  pauses: Pause[],
+  context: Context,
+): Restore {
+  const journal = journalOf(record, group.rules);
+  const { add } = unwritten(restore, group.rules);
+  const wasBack = add.filter((rule) => wentAgain(rule, restore, journal));
+  const closed = without(add, wasBack).filter((rule) => removalsSince(rule, restore, journal).length > 0);
+  const open = withProgress(restore, {
+    written: wasBack.map(ruleKey),
+    skipped: closed.map((rule) => skip(rule, 'add', 'closed-again')),
+  });
+  const hold = byOperator(restore) ? undefined : newHold(record, restore, group, pauses, context);
+  if (!hold) return open;
+  const skipped = skipAll(unwritten(open, group.rules), (rule, change) => heldBack(rule, change, hold));
+  return withProgress(open, { written: [], skipped });
+}
+
+/** Only a rule that was there can be revoked, so a later Revoke proves that it had come back. */
+export function wentAgain(rule: Rule, restore: Restore, journal: Journal): boolean {
+  return removalsSince(rule, restore, journal).some(({ call }) => call.at >= wholeSecond(restore.decidedAt));
+}
+
+function removalsSince(rule: Rule, { decidedAfter }: Restore, journal: Journal): Touch[] {
+  return journal.removals(rule).filter(({ call }) => call.seq > decidedAfter);
+}
+
+function newHold(
+  record: GroupRecord,
+  restore: Restore,
+  group: Group,
+  pauses: Pause[],
+  context: Context,
+): HoldId | undefined {
+  const policy = policyFor(context.settings, group, context.now);
+  const since = record.calls.filter((call) => call.seq > restore.decidedAfter);
+  if (policy.mode === 'alert' || policy.ignore) return 'alert-mode';
+  if (pauses.some(({ until }) => until > restore.decidedAt)) return 'paused';
+  if (since.some(({ caller, result }) => result === 'ok' && isTrusted(caller, policy.trustedCallers)))
+    return 'trusted-caller';
+  return since.some(({ kind }) => kind === 'delete') ? 'being-deleted' : undefined;
+}

@@ -1,0 +1,35 @@
+import type { Settings } from '../policy/settings.js';
+import { MINUTE, SECOND } from '../time.js';
+import type { GroupRecord } from './record.js';
+
+/** A group that never settles is judged after this long all the same. */
+export const MAX_UNSETTLED = 5 * MINUTE;
+
+/** EC2's reads lag behind its writes. For this long, a read that contradicts a call is repeated. */
+export const MAX_READ_LAG = 2 * MINUTE;
+
+/** When the group next needs a look. Undefined if only a new event or the sweep can call for one. */
+export function nextLook(record: GroupRecord, settings: Settings, now: number): number | undefined {
+  if (record.lease) return record.lease.until;
+  if (record.outbox.length > 0) return now;
+  if (record.restore || record.urgent) return record.rereadAt ?? now;
+  if (record.unsettledSince !== undefined) {
+    const settled = Math.max(record.quietAt ?? 0, record.rereadAt ?? 0, record.unsettledSince);
+    return record.absentSince ? settled : Math.min(settled, record.unsettledSince + MAX_UNSETTLED);
+  }
+  if (record.goneAt !== undefined) return undefined;
+  const probations = (record.knownGood ?? []).flatMap(({ missingSince, keptBy }) =>
+    missingSince === undefined || keptBy ? [] : missingSince + settings.probationSeconds * SECOND,
+  );
+  const deadlines = [...probations, ...record.deferred.map(({ at }) => at)];
+  return deadlines.length > 0 ? Math.min(...deadlines) : undefined;
+}
+
+export function unsettle(record: GroupRecord, quietAt: number, now: number): GroupRecord {
+  return { ...record, unsettledSince: record.unsettledSince ?? now, quietAt: Math.max(record.quietAt ?? 0, quietAt) };
+}
+
+/** Each wait is as long as all before it, from one second up to thirty. */
+export function backoff(waitingSince: number, now: number): number {
+  return now + Math.min(Math.max(now - waitingSince, SECOND), 30 * SECOND);
+}

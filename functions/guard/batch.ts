@@ -1,0 +1,91 @@
+import { sendBreakerDigest } from '../act/breaker-digest.js';
+import { reportUnreadable } from '../act/unreadable.js';
+import type { Inbox } from '../aws/queue.js';
+import { groupBy } from '../rules/buckets.js';
+import type { Services } from '../services.js';
+import { type Content, readMessage } from './message.js';
+import { type News, visit } from './visit.js';
+
+export interface Message {
+  id: string;
+  body: string;
+  receiptHandle: string;
+  /** How often it has been delivered, this time included. */
+  receives: number;
+}
+
+interface Task {
+  message: Message;
+  content: Content;
+  groupId: string;
+}
+
+const LONGEST_RETRY_SECONDS = 60;
+
+/** Handles each group of a batch on its own, all at once. Gives the ids of the messages that must come again. */
+export async function handleBatch(
+  services: Services & { inbox: Inbox },
+  messages: readonly Message[],
+): Promise<string[]> {
+  const failed: string[] = [];
+  const attempt = async <Result>(concerned: Message[], work: () => Promise<Result>): Promise<Result | undefined> => {
+    try {
+      return await work().catch((error) => reportUnreadable(services, error));
+    } catch (error) {
+      services.log.error('Will try again', { error, messageIds: concerned.map(({ id }) => id) });
+      failed.push(...concerned.map(({ id }) => id));
+      // A restore must not wait out the queue's time-out. If even this call fails, it does.
+      const retrySoon = ({ receiptHandle, receives }: Message): Promise<void> =>
+        services.inbox.retryAfter(receiptHandle, Math.min(2 ** (receives - 1), LONGEST_RETRY_SECONDS));
+      await Promise.allSettled(concerned.map(retrySoon));
+    }
+  };
+
+  const routed = await Promise.all(messages.map((message) => attempt([message], () => route(services, message))));
+  const byGroup = groupBy(
+    routed.flatMap((task) => task ?? []),
+    ({ groupId }) => groupId,
+  );
+  await Promise.all(
+    [...byGroup].map(([groupId, tasks]) =>
+      attempt(
+        tasks.map(({ message }) => message),
+        () => (groupId ? visit(services, groupId, newsIn(tasks)) : sendBreakerDigest(services)),
+      ),
+    ),
+  );
+  return failed;
+}
+
+/** Says which group a message is about, or deals with one that is about none. The breaker's digest has an empty id. */
+async function route(services: Services & { inbox: Inbox }, message: Message): Promise<Task | undefined> {
+  const { log, ec2, inbox, account, region } = services;
+  const content = readMessage(message.body);
+  const drop = (why: string): undefined => void log.info('Ignored an event', { messageId: message.id, why });
+  if (content.kind === 'malformed') {
+    log.error('Set aside a malformed message', { messageId: message.id, why: content.why });
+    await inbox.setAside(message.body, content.why);
+    return undefined;
+  }
+  if (content.kind === 'ignored') return drop(content.why);
+  if (content.kind === 'reminder') {
+    return { message, content, groupId: content.reminder.type === 'look' ? content.reminder.groupId : '' };
+  }
+  if ((content.account ?? account) !== account || (content.region ?? region) !== region) {
+    return drop('It is from another account or region.');
+  }
+  const groupId = 'id' in content.group ? content.group.id : await ec2.groupIdByName(content.group.name);
+  return groupId ? { message, content, groupId } : drop('The default VPC has no group of that name.');
+}
+
+function newsIn(tasks: readonly Task[]): News {
+  const looks = tasks.flatMap(({ content }) =>
+    content.kind === 'reminder' && content.reminder.type === 'look' ? content.reminder : [],
+  );
+  return {
+    calls: tasks.flatMap(({ content }) => (content.kind === 'call' ? content.call : [])),
+    remindedOf: looks.flatMap(({ dueAt }) => dueAt ?? []),
+    lookNow: looks.some(({ dueAt }) => dueAt === undefined),
+    redelivered: tasks.some(({ message }) => message.receives > 1),
+  };
+}

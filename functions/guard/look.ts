@@ -1,0 +1,36 @@
+import { groupFacts, sharedFacts } from '../act/facts.js';
+import { judgeAbsence, justDeleted } from '../decide/absence.js';
+import { judge } from '../decide/judge.js';
+import { factsNeeded, observe } from '../decide/observe.js';
+import type { GroupRecord } from '../decide/record.js';
+import type { Rule } from '../rules/rule.js';
+import { contextOf, type Services } from '../services.js';
+import { reservePlace } from '../store/breaker.js';
+import { saveSnapshots } from '../store/snapshots.js';
+
+/** Reads a group and decides. Gives the record to store, whose snapshots are stored already, and the rules read. */
+export async function look(services: Services, noted: GroupRecord): Promise<{ record: GroupRecord; live?: Rule[] }> {
+  const { groupId } = noted;
+  // The read shows the group as it was at some time after this, so nothing is taken to have settled that had not.
+  const context = contextOf(services);
+  if (justDeleted(noted, context.now)) return { record: judgeAbsence(noted, context) };
+  const [group, shared] = await Promise.all([
+    services.ec2.group(groupId),
+    sharedFacts(services, groupId, !!noted.knownGood),
+  ]);
+  if (!group) return { record: judgeAbsence(noted, context) };
+
+  const observation = observe(noted, group, context);
+  const facts = { ...shared, ...(await groupFacts(services, group, factsNeeded(observation))) };
+  const decision = judge(observation, facts);
+  const [mayGoAhead] = await Promise.all([
+    !decision.record.restore || reservePlace(services, groupId, shared.breaker),
+    saveSnapshots(services, decision.snapshots),
+  ]);
+  services.log.info('Looked at a group', { groupId, readiness: observation.readiness, rules: group.rules.length });
+  if (mayGoAhead) return { record: decision.record, live: group.rules };
+
+  const held = judge(observation, { ...facts, breakerOpen: true });
+  await saveSnapshots(services, held.snapshots);
+  return { record: held.record };
+}

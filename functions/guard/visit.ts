@@ -1,0 +1,61 @@
+import { finishWork } from '../act/finish-work.js';
+import { isLeased, leased, remind, saveRecord } from '../act/save.js';
+import { noteCalls } from '../decide/note-calls.js';
+import { type GroupRecord, hasWork } from '../decide/record.js';
+import { nextLook } from '../decide/schedule.js';
+import { contextOf, type Services } from '../services.js';
+import { untilWritten } from '../store/objects.js';
+import { readRecord } from '../store/records.js';
+import { SECOND } from '../time.js';
+import type { Call } from '../trail/call.js';
+import { look } from './look.js';
+
+const LEASE = 20 * SECOND;
+
+/** What one batch holds about one group. */
+export interface News {
+  calls: Call[];
+  /** The times that its reminders were sent for. */
+  remindedOf: number[];
+  /** The sweep found that the group differs from its record. */
+  lookNow: boolean;
+  /** An earlier attempt may have died before it sent its reminder. */
+  redelivered: boolean;
+}
+
+/** Notes the calls, does whatever is due, and leaves a reminder for what is not due yet. */
+export async function visit(services: Services, groupId: string, news: News): Promise<void> {
+  let { calls, lookNow } = news;
+  let stored = await readRecord(services, groupId);
+  const firstDueAt = stored.value.dueAt;
+
+  await untilWritten(services, groupId, async (isFirst) => {
+    if (!isFirst) stored = await readRecord(services, groupId);
+    for (;;) {
+      const noted = noteCalls(stored.value, calls, contextOf(services));
+      if (!isDue(services, noted, lookNow)) {
+        const saved = noted === stored.value ? stored : await saveRecord(services, noted, stored);
+        stored = saved ?? stored;
+        return saved;
+      }
+      const { record, live } = hasWork(noted) ? { record: noted, live: undefined } : await look(services, noted);
+      const saved = await saveRecord(services, leased(services, record, LEASE), stored);
+      if (!saved) return undefined;
+      [calls, lookNow] = [[], false];
+      stored = hasWork(record) ? (await finishWork(services, saved, live)).stored : saved;
+      if (!hasWork(record)) return stored;
+    }
+  });
+
+  const { dueAt } = stored.value;
+  // A reminder comes before its own time when that is further off than SQS can delay a message.
+  const cameEarly = dueAt !== undefined && news.remindedOf.includes(dueAt);
+  if (dueAt !== firstDueAt || cameEarly || news.redelivered) await remind(services, stored.value);
+}
+
+function isDue({ settings, clock }: Services, record: GroupRecord, lookNow: boolean): boolean {
+  const now = clock.now();
+  if (isLeased(record, now)) return false;
+  const waiting = record.unsettledSince !== undefined || hasWork(record);
+  return (lookNow && !waiting) || (nextLook(record, settings, now) ?? Number.POSITIVE_INFINITY) <= now;
+}

@@ -1,0 +1,52 @@
+import { distinct } from '../../rules/diff.js';
+import type { Direction, Rule } from '../../rules/rule.js';
+import { SECOND } from '../../time.js';
+import type { Journal, NotedCall } from '../../trail/journal.js';
+import type { Finding } from '../finding.js';
+import type { Settings } from '../settings.js';
+import { count } from './comparison.js';
+
+type Windows = Pick<Settings, 'probationSeconds' | 'settleSeconds'>;
+
+/** The rejected Authorize which shows that whoever revoked this rule wanted it back. */
+export function rejectedReplace(rule: Rule, journal: Journal, windows: Windows): NotedCall | undefined {
+  const requests = journal.failedRequests(rule);
+  const removals = requests.length > 0 ? journal.removals(rule) : [];
+  const revoke = removals.at(-1)?.call;
+  if (!revoke || removals.some(({ call }) => call.kind !== 'revoke' || call.caller.arn !== revoke.caller.arn)) {
+    return undefined;
+  }
+  const additions = journal.history(rule).filter((touch) => touch.effect === 'added');
+  // A deploy tool's calls race, so its Authorize may come just before the Revoke.
+  const earliest = revoke.at - (revoke.caller.tool ? windows.settleSeconds * SECOND : 0);
+  return requests.findLast(
+    (request) =>
+      request.result === 'rejected' &&
+      request.caller.arn === revoke.caller.arn &&
+      request.at >= earliest &&
+      request.at <= revoke.at + windows.probationSeconds * SECOND &&
+      additions.every(({ call }) => request.at >= call.at && request.seq > (call.ownAfter ?? 0)) &&
+      (revoke.caller.tool !== undefined || !cameFirst(request, revoke, journal)),
+  );
+}
+
+/** Within one second: if the Revoke took every rule of the request, the duplicate can only have been met before it. */
+function cameFirst(request: NotedCall, revoke: NotedCall, journal: Journal): boolean {
+  return (
+    request.at === revoke.at &&
+    request.errorCode === 'InvalidPermission.Duplicate' &&
+    distinct(request.rules).length === request.rules.length &&
+    request.rules.every((rule) => journal.removals(rule).some(({ call }) => call === revoke))
+  );
+}
+
+export function failedReplace(direction: Direction, rules: Rule[], errorCode: string | undefined): Finding[] {
+  if (rules.length === 0) return [];
+  const were =
+    rules.length === 1
+      ? 'was revoked, and EC2 rejected the call to add it'
+      : 'were revoked, and EC2 rejected the call to add them';
+  return [
+    { check: 'failed-replace', direction, rules, errorCode, message: `${count(rules, direction)} ${were} again.` },
+  ];
+}

@@ -1,0 +1,87 @@
+import pMap from 'p-map';
+import { saveRecord } from '../act/save.js';
+import type { Context } from '../decide/context.js';
+import { adopt } from '../decide/judge.js';
+import { observe } from '../decide/observe.js';
+import { newRecord, wasCreated } from '../decide/record.js';
+import { fingerprint, outlineFingerprint } from '../rules/fingerprint.js';
+import { type Group, groupInfo } from '../rules/group.js';
+import { contextOf, type Services } from '../services.js';
+import { untilWritten } from '../store/objects.js';
+import { groupIdIn, readRecord, recordSlot } from '../store/records.js';
+import { saveSnapshots } from '../store/snapshots.js';
+import { type Entry, entryOf, S3_CONCURRENCY, type Survey } from '../store/survey.js';
+import { DAY, MINUTE } from '../time.js';
+import type { Digest } from './digest.js';
+
+interface Options {
+  isFirst: boolean;
+  thorough: boolean;
+  deadline: number;
+  digest?: Digest;
+}
+
+const ALL_AT_ONCE = { concurrency: S3_CONCURRENCY };
+
+/** Lays every group beside its record, a page at a time, and has the guard look at those that differ. */
+export async function compareGroups(
+  services: Services,
+  { entries, unreadable }: Survey,
+  { isFirst, thorough, deadline, digest }: Options,
+): Promise<{ finished: boolean; groups: number; firstSnapshots: number; queued: number }> {
+  const { ec2, queue, clock, account } = services;
+  const counts = { groups: 0, firstSnapshots: 0, queued: 0 };
+  const lookAt = async (groupIds: string[]): Promise<void> => {
+    counts.queued += groupIds.length;
+    await pMap(groupIds, (groupId) => queue.send({ type: 'look', groupId }, 0), ALL_AT_ONCE);
+  };
+  const broken = new Set(unreadable.map(({ key }) => groupIdIn(key)));
+  const unlisted = new Map(entries);
+
+  for await (const page of ec2.groupPages()) {
+    if (clock.now() > deadline) return { finished: false, ...counts };
+    for (const { id } of page) unlisted.delete(id);
+    const own = page.filter(({ id, ownerId = account }) => ownerId === account && !broken.has(id));
+    counts.groups += own.length;
+    digest?.add(own);
+
+    const unknown = isFirst ? own.filter(({ id }) => !entries.get(id)?.outline) : [];
+    const others = own.filter((group) => !unknown.includes(group));
+    const context = contextOf(services);
+    const detailed = unknown.length > 0 ? await ec2.withRuleDetails(unknown) : [];
+    const takeFirst = async (group: Group): Promise<void> => {
+      entries.set(group.id, await firstSnapshot(services, group, entries.has(group.id), context));
+      counts.firstSnapshots++;
+    };
+    await pMap(detailed, takeFirst, ALL_AT_ONCE);
+    const compared = thorough && others.length > 0 ? await ec2.withRuleDetails(others) : others;
+    await lookAt(
+      compared.filter((group) => needsLook(group, entries.get(group.id), thorough, context.now)).map(({ id }) => id),
+    );
+  }
+
+  const isOver = ([, { goneAt, dueAt }]: [string, Entry]): boolean => goneAt !== undefined && dueAt === undefined;
+  await lookAt([...unlisted].filter((each) => !isOver(each)).map(([groupId]) => groupId));
+  // A deleted group's record waits a day for late events. Its snapshots stay until they expire.
+  const expired = [...unlisted].filter(isOver).filter(([, { goneAt = 0 }]) => goneAt < clock.now() - DAY);
+  await pMap(expired, ([groupId]) => services.bucket.delete(recordSlot(groupId).key), ALL_AT_ONCE);
+  return { finished: true, ...counts };
+}
+
+function needsLook({ rules }: Group, entry: Entry | undefined, thorough: boolean, now: number): boolean {
+  if (!entry || entry.goneAt !== undefined || (entry.dueAt ?? now) < now - MINUTE) return true;
+  return thorough ? entry.detail !== fingerprint(rules) : entry.outline !== outlineFingerprint(rules);
+}
+
+/** Calls that the guard has noted meanwhile stay unjudged: they may be later than this read. */
+function firstSnapshot(services: Services, group: Group, hasRecord: boolean, context: Context): Promise<Entry> {
+  return untilWritten(services, group.id, async (isFirst) => {
+    const stored = isFirst && !hasRecord ? { value: newRecord(group.id) } : await readRecord(services, group.id);
+    if (stored.value.knownGood || wasCreated(stored.value)) return entryOf(stored);
+    const record = { ...stored.value, group: groupInfo(group) };
+    const adopted = adopt({ ...observe(record, group, context), record });
+    await saveSnapshots(services, adopted.snapshots);
+    const saved = await saveRecord(services, adopted.record, stored);
+    return saved && entryOf(saved);
+  });
+}

@@ -1,0 +1,45 @@
+import type { GroupSummary } from '../alerts/alert.js';
+import { blankAlert } from '../decide/incident.js';
+import { findingKey } from '../policy/finding.js';
+import { policyFor } from '../policy/policy.js';
+import { stateFindings } from '../policy/rule-checks.js';
+import type { Group } from '../rules/group.js';
+import { contextOf, type Services } from '../services.js';
+import { openGroupIds, openIncidents, type Survey } from '../store/survey.js';
+
+/** One message about all that is wrong in the account, gathered while the sweep reads it. */
+export class Digest {
+  private readonly groups = new Map<string, GroupSummary>();
+  private total = 0;
+
+  constructor(
+    private readonly services: Services,
+    private readonly dualStackVpcs: Set<string>,
+  ) {}
+
+  add(groups: readonly Group[]): void {
+    this.total += groups.length;
+    for (const group of groups) {
+      const { checks, ignore } = policyFor(this.services.settings, group, this.services.clock.now());
+      const findings = ignore ? [] : stateFindings(group.rules, checks, this.dualStackVpcs.has(group.vpcId ?? ''));
+      if (findings.length > 0)
+        this.groups.set(group.id, { groupId: group.id, groupName: group.name, findings, holds: [] });
+    }
+  }
+
+  /** With `firstStartedAt`, a repeat after a crash has the same incident id. */
+  async send(records: Survey, firstStartedAt: number | undefined): Promise<void> {
+    const open = (await openIncidents(this.services, openGroupIds(records))).map(({ since: _since, ...incident }) => {
+      const findings = [...(this.groups.get(incident.groupId)?.findings ?? []), ...incident.findings];
+      this.groups.delete(incident.groupId);
+      return { ...incident, findings: [...new Map(findings.map((each) => [findingKey(each), each])).values()] };
+    });
+    const context = contextOf(this.services);
+    await this.services.topic.publish({
+      ...blankAlert(context, 'digest', 'sweep'),
+      incidentId: blankAlert({ ...context, now: firstStartedAt ?? context.now }, 'digest', `sweep ${firstStartedAt}`)
+        .incidentId,
+      digest: { kind: 'sweep', total: this.total, groups: [...open, ...this.groups.values()] },
+    });
+  }
+}

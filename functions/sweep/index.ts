@@ -1,0 +1,13 @@
+import type { Context } from 'aws-lambda';
+import { readDeployment } from '../aws/deployment.js';
+import { awsServices } from '../aws/services.js';
+import { awsTrails } from '../aws/trails.js';
+import type { Swept } from '../control/answers.js';
+import { sweep } from './sweep.js';
+
+const deployment = readDeployment();
+const services = { ...awsServices(deployment), trails: awsTrails(deployment) };
+
+export async function handler(_event: unknown, context: Context): Promise<Swept> {
+  return sweep(services, { timeLeft: context.getRemainingTimeInMillis() });
+}

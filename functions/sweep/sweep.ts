@@ -1,0 +1,76 @@
+import { announcePauses } from '../act/announce-pauses.js';
+import { sendBreakerDigest } from '../act/breaker-digest.js';
+import { reportUnreadable } from '../act/unreadable.js';
+import type { Swept } from '../control/answers.js';
+import type { ServicesWithTrails } from '../services.js';
+import { update } from '../store/objects.js';
+import { survey } from '../store/survey.js';
+import { SWEEP_STATE, type SweepState } from '../store/sweep-state.js';
+import { DAY } from '../time.js';
+import { compareGroups } from './compare.js';
+import { Digest } from './digest.js';
+import { watchTrail } from './trail-watch.js';
+
+/** The share of its time after which a sweep starts no new page, so that it can still store what it did. */
+const WORKING_SHARE = 0.7;
+
+/** Takes the first snapshots, and catches what no event announced. It changes no group: that is left to the guard. */
+export async function sweep(
+  services: ServicesWithTrails,
+  options: { timeLeft: number; digest?: boolean },
+): Promise<Swept> {
+  const now = services.clock.now();
+  const lease = { holder: crypto.randomUUID(), until: now + options.timeLeft };
+  const take = (state: SweepState): SweepState =>
+    state.lease && state.lease.until > now ? state : { ...state, lease, firstStartedAt: state.firstStartedAt ?? now };
+  const stored = await update(services, SWEEP_STATE, take).catch(async (error) => {
+    await reportUnreadable(services, error);
+    throw error;
+  });
+  if (stored.value.lease?.holder !== lease.holder)
+    return { outcome: 'busy', groups: 0, firstSnapshots: 0, queued: 0, digestSent: false };
+
+  const state = { ...stored.value };
+  try {
+    state.noTrail = await watchTrail(services, state.noTrail);
+    const swept = await sweepGroups(services, state, now + options.timeLeft * WORKING_SHARE, options.digest ?? false);
+    services.log.info('Swept', { ...swept });
+    return swept;
+  } finally {
+    const release = (latest: SweepState): SweepState =>
+      latest.lease?.holder === lease.holder ? { ...state, lease: undefined } : latest;
+    await update(services, SWEEP_STATE, release, stored);
+  }
+}
+
+async function sweepGroups(
+  services: ServicesWithTrails,
+  state: SweepState,
+  deadline: number,
+  wantsDigest: boolean,
+): Promise<Swept> {
+  const unreadable = (error: unknown): Promise<undefined> => reportUnreadable(services, error);
+  const startedAt = services.clock.now();
+  const isFirst = state.finishedAt === undefined;
+  // Tagging a rule raises none of our events and does not show in the cheap listing, so tags are compared once a day.
+  const thorough = !isFirst && startedAt >= (state.thoroughAt ?? 0) + DAY;
+  const digest = isFirst || wantsDigest ? new Digest(services, await services.ec2.dualStackVpcs()) : undefined;
+
+  const records = await survey(services);
+  for (const error of records.unreadable) await unreadable(error);
+  const { finished, ...counts } = await compareGroups(services, records, {
+    isFirst,
+    thorough,
+    deadline,
+    digest,
+  }).finally(records.saveIndex);
+  // A day's thorough comparison that ran out of time must not keep every later sweep from finishing.
+  if (isFirst || thorough) state.thoroughAt = startedAt;
+  if (!finished) return { outcome: 'unfinished', ...counts, digestSent: false };
+
+  await digest?.send(records, isFirst ? state.firstStartedAt : undefined);
+  state.finishedAt = services.clock.now();
+  await Promise.all([announcePauses(services).catch(unreadable), sendBreakerDigest(services).catch(unreadable)]);
+  services.log.count('Sweeps');
+  return { outcome: 'swept', ...counts, digestSent: digest !== undefined };
+}
