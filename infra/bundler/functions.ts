@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { bundlePath, FUNCTION_NAMES, type FunctionName, PACKAGE_ROOT } from '../bundles.js';
+import { bundlePath, FUNCTION_NAMES, type FunctionName } from '../bundles.js';
 import { buildIfStale, ESM } from './outputs.js';
 import { lambdaCredentials, pureSchemas } from './sdk-trimming.js';
 
@@ -11,8 +10,6 @@ export async function buildFunctions(): Promise<void> {
 }
 
 async function buildFunction(name: FunctionName): Promise<void> {
-  if (!existsSync(`${PACKAGE_ROOT}/functions/${name}/index.ts`))
-    return console.warn(`No functions/${name}/index.ts yet.`);
   await buildIfStale(
     {
       ...ESM,
