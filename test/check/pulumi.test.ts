@@ -56,6 +56,11 @@ describe('an export', () => {
     });
   });
 
+  it('lists a group of the native provider as unresolved', () => {
+    const native = state('aws-native:ec2:SecurityGroup', 'db', {});
+    expect(unresolved(check(exported(native)))).toEqual([native.urn]);
+  });
+
   it('lists secrets as unresolved and never shows them', () => {
     const report = check(exported(group({ egress: SECRET }, {}), rule('a', SECRET, APP), rule('b', '[secret]')));
     expect(report.unresolved.map(({ reason }) => reason)).toEqual(

@@ -281,3 +281,8 @@ it.each([1, 40])('reads every rule of a large plan with %i groups', (groups) => 
     unresolved: [],
   });
 });
+
+it('lists the resource types that it does not read', () => {
+  const addresses = ['aws_vpc_security_group_rules_exclusive.db', 'aws_db_security_group.classic'];
+  expect(unresolved(check(plan(addresses.map((address) => change(address, { after: {} })))))).toEqual([addresses[0]]);
+});

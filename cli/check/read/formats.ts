@@ -2,11 +2,13 @@ import { BadInput } from '../bad-input.js';
 import type { Reading } from '../model.js';
 import { readTemplate } from './cloudformation.js';
 import { readListing } from './describe.js';
-import { type Document, parseJson, parseYaml } from './document.js';
+import { type Document, KNOWN_FORMATS } from './document.js';
+import { parseJson } from './json.js';
 import { readPulumi } from './pulumi.js';
 import { parseExport, parsePreview } from './pulumi-steps.js';
 import { readTerraform } from './terraform.js';
 import { isRecord } from './values.js';
+import { parseYaml } from './yaml.js';
 
 const SHOW_PLAN =
   'Run `terraform plan -out tfplan && terraform show -json tfplan > plan.json` (or tofu) and check that.';
@@ -43,9 +45,5 @@ function readDocument({ value, resourceLines }: Document, file: string): Reading
   if (has('lineage')) throw new BadInput('is a raw Terraform state. Run `terraform show -json` and check that.');
   if (has('format_version')) throw new BadInput(`is Terraform output with no plan and no state in it. ${SHOW_PLAN}`);
   if (has('resource', 'module')) throw new BadInput(SOURCE_CODE);
-  throw new BadInput(
-    'is in no format that check knows. Give it a CloudFormation template or the output of `terraform show -json`, ' +
-      '`pulumi preview --json`, `pulumi stack export` or `aws ec2 describe-security-groups --output json` ' +
-      '(without --query).',
-  );
+  throw new BadInput(`is in no format that check knows. ${KNOWN_FORMATS}`);
 }

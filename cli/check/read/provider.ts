@@ -1,6 +1,6 @@
 import { DIRECTIONS, type Direction } from '../../../functions/rules/rule.js';
 import { ALWAYS, NEVER } from '../condition.js';
-import type { Change, Owner, Place, Reading, Sighting, Vpc } from '../model.js';
+import type { Change, Owner, Place, Reading, Sighting, Unresolved, Vpc } from '../model.js';
 import { inlineRules, resourceRules } from './provider-rules.js';
 import { type Attributes, isRecord, knownTags, type Read, textOf, Unknown } from './values.js';
 
@@ -33,6 +33,10 @@ export function readResources(resources: Resource[]): Omit<Reading, 'unresolved'
       return id && after ? [{ id, place, role: 'mentioned', info: infoOf(after) }] : [];
     }),
   };
+}
+
+export function notRead(place: Place): Unresolved {
+  return { ...place, reason: 'This type of resource changes rules too, and check does not read it.' };
 }
 
 function vpcOf({ kind, after, place: { file } }: Resource): Vpc[] {

@@ -1,6 +1,6 @@
 import { DIRECTIONS } from '../../../functions/rules/rule.js';
 import type { Reading } from '../model.js';
-import { type Kind, type Resource, readResources } from './provider.js';
+import { type Kind, notRead, type Resource, readResources } from './provider.js';
 import type { Stack, State, Transition } from './pulumi-steps.js';
 import { type Attributes, isRecord, Unknown } from './values.js';
 
@@ -14,6 +14,8 @@ const KINDS = new Map<string, Kind>([
   ['aws:ec2/defaultVpc:DefaultVpc', 'vpc'],
   ['aws:ec2/vpcIpv6CidrBlockAssociation:VpcIpv6CidrBlockAssociation', 'vpc-ipv6'],
 ]);
+
+const NOT_READ = /^aws-native:ec2:SecurityGroup(Ingress|Egress)?$|:SecurityGroupRulesExclusive$/;
 
 // How Pulumi writes a value that a preview does not know, and the key that marks a secret.
 const UNKNOWN_MARK = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
@@ -45,7 +47,13 @@ export function readPulumi({ transitions, hidden }: Stack, file: string): Readin
     return [{ kind, tool: 'pulumi', place, change, before, after, inline, secret: false, partial: hidden > 0 }];
   });
   const reason = `The preview leaves out unchanged resources (${hidden}). Run \`pulumi preview --json --show-sames\`.`;
-  return { ...readResources(resources), unresolved: hidden > 0 ? [{ file, address: 'steps', reason }] : [] };
+  const unresolved = [
+    ...(hidden > 0 ? [{ file, address: 'steps', reason }] : []),
+    ...transitions
+      .filter(({ next }) => NOT_READ.test(next?.type ?? ''))
+      .map(({ urn }) => notRead({ file, address: urn })),
+  ];
+  return { ...readResources(resources), unresolved };
 }
 
 function kindOf({ old, next }: Transition): Kind | undefined {

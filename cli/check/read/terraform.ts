@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DIRECTIONS, type Direction } from '../../../functions/rules/rule.js';
+import { BadInput } from '../bad-input.js';
 import type { Change, Reading } from '../model.js';
-import { type Kind, type Resource, readResources } from './provider.js';
+import { type Kind, notRead, type Resource, readResources } from './provider.js';
 import { type Block, type Instance, isMarked, parsePlan } from './terraform-plan.js';
 import { type References, references, type Source } from './terraform-references.js';
 import { type Attributes, isRecord, Unknown } from './values.js';
@@ -19,7 +20,12 @@ const KINDS = new Map<string, Kind>([
   ['managed aws_vpc_ipv6_cidr_block_association', 'vpc-ipv6'],
 ]);
 
+const NOT_READ = /^(awscc_ec2_security_group(_ingress|_egress)?|aws_vpc_security_group_rules_exclusive)$/;
+
 const CHANGES = new Map<string, Change>([
+  ['no-op', 'none'],
+  ['read', 'none'],
+  ['forget', 'none'],
   ['create', 'create'],
   ['create,forget', 'create'],
   ['forget,create', 'create'],
@@ -58,7 +64,8 @@ export function readTerraform(value: unknown, file: string): Reading {
     const kind = kindOf(instance);
     if (!kind) return [];
     const { actions, before, after, after_unknown } = instance.change;
-    const change = CHANGES.get(actions.join()) ?? 'none';
+    const change = CHANGES.get(actions.join());
+    if (!change) throw new BadInput(`plans an action that check does not know for ${instance.address}: ${actions}.`);
     // What Terraform only forgets stays in AWS.
     const next = after ? (withUnknowns(after, after_unknown) as Attributes) : change === 'none' ? before : undefined;
     if (next && after) {
@@ -75,7 +82,10 @@ export function readTerraform(value: unknown, file: string): Reading {
       { kind, tool: 'terraform', place, change, before: before ?? undefined, after: next ?? undefined, inline, secret },
     ];
   });
-  return { ...readResources(resources), unresolved: [] };
+  const others = plan.instances.filter(
+    ({ mode, type, change }) => mode === 'managed' && change.after && NOT_READ.test(type),
+  );
+  return { ...readResources(resources), unresolved: others.map(({ address }) => notRead({ file, address })) };
 }
 
 function kindOf({ mode, type }: Instance): Kind | undefined {
