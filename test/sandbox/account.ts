@@ -150,7 +150,7 @@ export async function startAccount(options: AccountOptions = {}): Promise<Accoun
   if (options.deploy !== false) {
     await account.deploy(options.settings);
     await account.advance(0);
-    const error = account.lambda.invocations.find(({ result }) => result?.error)?.result?.error;
+    const error = account.lambda.invocations.find(({ who }) => who === 'sweep')?.result?.error;
     if (error) throw new Error(`The first sweep failed: ${error.trace?.join('\n') ?? error.errorMessage}`);
     account.forget();
   }

@@ -2,11 +2,12 @@ import colors from 'picocolors';
 import { startDemoAccount } from './demo-account.js';
 import { wrongTurns } from './ending.js';
 import { callsSection, emailSection, groupSection, heading, paragraph, say, section } from './narration.js';
-import type { Story } from './stories.js';
+import { STORIES, type Story } from './stories.js';
 
 /** Plays a story in an account of its own, and says whether it ended as it should. */
 export async function play(story: Story): Promise<boolean> {
   const account = await startDemoAccount();
+  account.ec2.groups.network.idsIssued = 1000 * STORIES.indexOf(story);
   try {
     const group = await account.group(story.group);
     account.forget();

@@ -35,11 +35,12 @@ export class Network {
   readonly peeredGroups = new Map<string, PeeredGroup>();
   /** The network interface that has each group in use, by group id. */
   readonly interfaces = new Map<string, string>();
-  #ids = 0n;
+  /** Two accounts that start from different numbers give different ids. */
+  idsIssued = 0;
 
   /** Looks random and sorts in no order, but is the same in every run. */
   newId(prefix: string): string {
-    const scattered = BigInt.asUintN(64, ++this.#ids * 0x9e3779b97f4a7c15n);
+    const scattered = BigInt.asUintN(64, BigInt(++this.idsIssued) * 0x9e3779b97f4a7c15n);
     return [prefix, scattered.toString(16).padStart(17, '0')].join('-');
   }
 
