@@ -35,6 +35,7 @@ export function controlFunction(access: AwsAccess, name: string): Control {
     if (!reply.FunctionError) return body;
     const message = plainText(String(body.errorMessage));
     if (body.errorType === 'BadRequest') throw new Failure(EXIT.badInput, message);
+    if (body.errorType === 'Busy') throw new Failure(EXIT.broken, message);
     throw broken(`The control function ${name} failed (${message}).`);
   };
 }

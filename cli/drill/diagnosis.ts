@@ -22,7 +22,9 @@ const SYMPTOMS: HoldId[] = ['unknown-caller', 'deploy-removed', 'not-in-use'];
 const GUARD_LOG = "Read the guard function's log for errors.";
 
 /** The holds on an incident that the guard has judged and will not restore. */
-export function holdsOn({ open }: Status): HoldId[] {
+export function holdsOn({ open, group }: Status): HoldId[] {
+  // That hold leaves nothing open: it shows only in that the empty group has become the known good.
+  if (group?.knownGood?.ingress === 0) return ['trusted-caller'];
   return open.flatMap(({ holds }) => holds).filter((hold) => !SYMPTOMS.includes(hold));
 }
 
@@ -32,7 +34,9 @@ export function diagnose(evidence: Evidence): Diagnosis {
   const { group } = after.status;
   if (!group?.lastEvent || group.lastEvent === before.status.group?.lastEvent) return unheard(evidence);
 
-  const holds = [...new Set([...holdsOn(after.status), ...(group.knownGood ? group.failedDeploy.holds : [])])];
+  // Only a drill that got as far as the incident has a forecast from when the group was whole.
+  const forecast = before.status.group?.failedDeploy;
+  const holds = forecast ? [...new Set([...holdsOn(after.status), ...forecast.holds])] : [];
   if (holds.length > 0) {
     const reasons = holds.map((hold) => `${hold}: ${HOLD_REASONS[hold]}`);
     return {
@@ -40,8 +44,7 @@ export function diagnose(evidence: Evidence): Diagnosis {
       why: ['The events arrived, so the trail, the rule and the queue work.', ...reasons],
     };
   }
-  if (group.knownGood && group.failedDeploy.restored === 'none')
-    return { brokenLinks: ['hold'], why: group.failedDeploy.why };
+  if (forecast?.restored === 'none') return { brokenLinks: ['hold'], why: forecast.why };
   const state = group.busy ? 'has not finished with it' : 'did not restore it';
   return {
     brokenLinks: ['guard'],

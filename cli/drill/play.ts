@@ -1,5 +1,6 @@
 import type { Status } from '../../functions/control/answers.js';
 import { SECOND } from '../../functions/time.js';
+import { EXIT, type Failure } from '../failure.js';
 import { type Session, whereText } from '../session.js';
 import { type Diagnosis, diagnose, type Evidence, holdsOn } from './diagnosis.js';
 import { queueDepth } from './queue-depth.js';
@@ -25,7 +26,12 @@ export async function play(
   signal: AbortSignal,
 ): Promise<Played> {
   const { terminal, clock, control } = session;
-  const status = (): Promise<Status> => control({ action: 'status', groupId: group.id });
+  const status = (): Promise<Status> =>
+    control({ action: 'status', groupId: group.id }).catch((error: Failure) => {
+      // EC2 may not show the new group to the control function yet.
+      if (error.exitCode === EXIT.badInput) return control({ action: 'status' }).then((all) => ({ ...all, open: [] }));
+      throw error;
+    });
   const look = async (): Promise<Evidence['after']> => ({ status: await status(), queue: await queueDepth(session) });
   const failed = async (before: Evidence['before']): Promise<Played> => ({
     outcome: 'failed',

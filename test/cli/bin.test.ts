@@ -1,0 +1,99 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { buildCommandLine } from '../../infra/bundler/package.js';
+import { faults, freshAccount } from '../sandbox/index.js';
+import { heldLoss } from './shell.js';
+
+beforeAll(buildCommandLine);
+
+/** Node's flags that run `source` before the bin. */
+const preload = (source) => ['--import', `data:text/javascript,${encodeURIComponent(source)}`];
+
+function start(args, env, nodeFlags = []) {
+  const child = spawn(process.execPath, [...nodeFlags, 'dist/cli/main.js', ...args], { env });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const output = { out: '', err: '' };
+  child.stdout.on('data', (text) => {
+    output.out += text;
+  });
+  child.stderr.on('data', (text) => {
+    output.err += text;
+  });
+  return { child, ended: once(child, 'close').then(([code]) => ({ code, ...output })) };
+}
+
+describe('the built command line', () => {
+  it('colours a terminal, and neither a pipe nor under NO_COLOR', async () => {
+    const { account } = await heldLoss();
+    const diff = (env, flags?) => start(['diff', 'orders-db'], { ...account.environment(), ...env }, flags).ended;
+    const terminal = preload('process.stdout.isTTY = true');
+    const piped = await diff({});
+    expect(piped).toEqual({ code: 1, out: expect.stringContaining('\n  - ingress tcp 5432'), err: '' });
+    expect(piped.out).not.toContain('\x1b');
+    expect((await diff({}, terminal)).out).toContain('\x1b[31m  - ingress tcp 5432');
+    expect(await diff({ NO_COLOR: '1' }, terminal)).toEqual(piped);
+  });
+
+  it('is quiet when its reader has gone', async () => {
+    const account = await freshAccount();
+    const { child, ended } = start(['status'], account.environment());
+    child.stdout.destroy();
+    expect(await ended).toMatchObject({ code: 0, err: '' });
+  });
+
+  it('prints one line and nothing else without credentials', async () => {
+    const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, ...env } = (await freshAccount({ deploy: false })).environment();
+    expect(await start(['status'], env).ended).toEqual({
+      code: 3,
+      out: '',
+      err: expect.stringMatching(/^error: No AWS credentials.*\n$/),
+    });
+  });
+
+  it('loads no AWS SDK for --help', async () => {
+    const account = await freshAccount({ deploy: false });
+    const tellLoads = preload(
+      "process.on('exit', () => console.error(process.moduleLoadList.includes('NativeModule https')))",
+    );
+    expect(await start(['--help'], account.environment(), tellLoads).ended).toMatchObject({
+      code: 0,
+      out: expect.stringContaining('drill'),
+      err: 'false\n',
+    });
+    expect((await start(['status'], account.environment(), tellLoads).ended).err).toContain('true\n');
+  });
+});
+
+describe('an interrupted drill deletes its group', () => {
+  const calls = (account) =>
+    account
+      .requests({ who: 'operator', service: 'ec2', action: /^(?!Describe)/ })
+      .map(({ action, error }) => error ?? action);
+
+  it.each([
+    ['SIGINT', 130],
+    ['SIGTERM', 143],
+    ['SIGHUP', 129],
+  ])('on %s while it waits, and on a second one', async (signal, code) => {
+    const account = await freshAccount();
+    const { child, ended } = start(['drill', '--json'], account.environment());
+    const interrupt = () => Promise.all([once(child.stderr, 'data'), child.kill(signal)]);
+    account.intercept({ action: 'Invoke' }, faults.before(interrupt), { skip: 1 });
+    account.intercept({ action: 'DeleteSecurityGroup' }, faults.before(interrupt));
+    const result = await ended;
+    expect([result.code, JSON.parse(result.out)]).toMatchObject([code, { outcome: 'interrupted', cleanedUp: true }]);
+    expect(calls(account)).toEqual(['CreateSecurityGroup', 'AuthorizeSecurityGroupIngress', 'DeleteSecurityGroup']);
+  });
+
+  it('on Ctrl-C before EC2 has answered the Create', async () => {
+    const account = await freshAccount();
+    const { child, ended } = start(['drill'], account.environment());
+    account.intercept(
+      { action: 'CreateSecurityGroup' },
+      faults.after(() => Promise.all([once(child.stderr, 'data'), child.kill('SIGINT')])),
+    );
+    expect(await ended).toMatchObject({ code: 130, out: 'The drill was interrupted.\n' });
+    expect(calls(account)).toEqual(['CreateSecurityGroup', 'DeleteSecurityGroup']);
+  });
+});

@@ -1,0 +1,117 @@
+import { describe, expect, it } from 'vitest';
+import { APP, freshAccount, OFFICE, postgres, tcp } from '../sandbox/index.js';
+import { cli, heldLoss, invoked, RULES } from './shell.js';
+
+describe('status', () => {
+  it('exits with 1 while a loss is open, explains its hold, and with 0 once it is accepted', async () => {
+    const { account, db } = await heldLoss();
+    const { code, out } = await cli(account, 'status');
+    expect(code).toBe(1);
+    expect(out).toContain(`orders-db (${db.id})`);
+    expect(out).toMatch(/empty-group: .*\n(.*\n)*.*held by deploy-removed: A deploy tool removed/);
+    expect(out).toContain(`npx sg-guardrail diff ${db.id}`);
+
+    expect((await cli(account, 'accept orders-db')).out).toContain('- ingress tcp 5432 from 203.0.113.0/24');
+    expect(await cli(account, 'status')).toMatchObject({ code: 0, out: expect.stringContaining('No open findings.') });
+  });
+
+  it('exits with 1 when no trail is logging', async () => {
+    const account = await freshAccount({ trail: false });
+    expect(await cli(account, 'status')).toMatchObject({ code: 1, out: expect.stringContaining('NOT LOGGING') });
+  });
+
+  it('says why a wipe of a group would not be restored', async () => {
+    const account = await freshAccount();
+    await account.group({ name: 'spare', ingress: RULES, inUse: false });
+    const { out } = await cli(account, 'status spare');
+    expect(out).toMatch(/If wiped +would not be restored \(not-in-use\)\n +No network interface/);
+    expect(out).toMatch(/Failed deploy +would be restored/);
+  });
+
+  it.each(['--json status', 'status --json'])("prints the control function's answer for `%s`", async (line) => {
+    const { account } = await heldLoss();
+    expect(JSON.parse((await cli(account, line)).out)).toEqual(await account.control({ action: 'status' }));
+  });
+});
+
+describe('diff', () => {
+  it('marks what went, what came and what was redescribed, and exits with 1', async () => {
+    const account = await freshAccount();
+    const db = await account.group({ name: 'orders-db', ingress: RULES });
+    expect(await cli(account, 'diff orders-db')).toMatchObject({
+      code: 0,
+      out: expect.stringContaining('No difference.'),
+    });
+    await account.person.replace(db, [postgres(OFFICE, { description: 'HQ' }), postgres(APP)]);
+    expect(await cli(account, 'diff orders-db')).toEqual({
+      code: 1,
+      err: '',
+      out: `orders-db (${db.id}): from the known good to the live rules
+  - ingress tcp 5432 from 203.0.113.0/24
+  + ingress tcp 5432 from 10.0.1.0/24
+  ~ ingress tcp 5432 from 198.51.100.0/24  "office" -> "HQ"
+`,
+    });
+  });
+
+  it('takes times and snapshots as states, and suggests a mistyped one', async () => {
+    const account = await freshAccount();
+    const db = await account.group({ name: 'orders-db', ingress: RULES });
+    await account.advance(600);
+    await account.person.authorize(db, [postgres(APP)]);
+    await account.settle();
+    const [{ id }] = (await account.control({ action: 'history', groupId: db.id })).snapshots;
+    const { out } = await cli(account, ['diff', 'orders-db', '--from', '5m ago', '--to', id]);
+    expect(out).toMatch(/^.*\n {2}\+ ingress tcp 5432 from 10.0.1.0\/24\n$/);
+    expect(await cli(account, 'diff orders-db --from knowngood')).toMatchObject({
+      code: 2,
+      err: expect.stringContaining('Did you mean known-good?'),
+    });
+  });
+});
+
+describe('history', () => {
+  it('is a timeline, newest first, that says who changed what', async () => {
+    const { account } = await heldLoss();
+    const { out } = await cli(account, 'history orders-db');
+    expect(out).toMatch(
+      /changed -2\n.* 0 ingress, 1 egress\n.*by .*terraform-deploy.* with Terraform\n(.*\n)*.* 2 ingress, 1 egress/,
+    );
+  });
+
+  it('reads as many pages as --limit needs, and says when there is more', async () => {
+    const account = await freshAccount();
+    const db = await account.group({ name: 'orders-db', ingress: RULES });
+    for (let port = 1; port <= 102; port++) {
+      await account.person.replace(db, [...RULES, tcp(port, APP)]);
+      await account.control({ action: 'accept', groupId: db.id });
+    }
+    account.forget();
+    const { snapshots } = JSON.parse((await cli(account, 'history orders-db --limit 102 --json')).out);
+    expect(new Set(snapshots.map(({ id }) => id)).size).toBe(102);
+    expect(invoked(account).map(({ limit }) => limit)).toEqual([100, 2]);
+    expect((await cli(account, 'history orders-db --limit 1')).out).toContain('There are older snapshots');
+  });
+});
+
+it('pauses and resumes, and says when a wider pause still covers the group', async () => {
+  const account = await freshAccount();
+  const db = await account.group({ name: 'orders-db', ingress: RULES });
+  expect((await cli(account, 'pause orders-db --minutes 30')).out).toMatch(new RegExp(`${db.id} until .*in 30 min`));
+  await cli(account, 'pause');
+  expect(await cli(account, 'resume orders-db')).toMatchObject({
+    code: 1,
+    out: expect.stringContaining('every group until'),
+  });
+  expect(await cli(account, 'resume')).toMatchObject({ code: 0, out: 'Resumed.\n' });
+  expect(await cli(account, 'resume')).toMatchObject({ code: 0, out: 'Nothing was paused.\n' });
+});
+
+it('sweeps, with progress on standard error', async () => {
+  const account = await freshAccount();
+  account.seed({ ingress: RULES });
+  const { code, out, err } = await cli(account, 'sweep --digest');
+  expect([code, err]).toEqual([0, 'Reading every group...\n']);
+  expect(out).toMatch(/^Swept \d+ groups?.*\nThe digest was sent.\n$/);
+  expect(account.alerts()).toMatchObject([{ outcome: 'digest' }]);
+});
