@@ -11,16 +11,19 @@ export function headline(alert: Alert): string {
   if (digest) return digestHeadline(alert, digest);
   if (alert.operator) return `Operator: ${operatorAction(alert)}`;
   const group = groupLabel(alert, NAME_LENGTH);
+  const happened = shortLine(notes[0] ?? group, 130);
   const checks = [...new Set(findings.map(({ check }) => check))].join(', ');
   const missing = listLength(alert, 'missing', alert.missing);
   const trouble =
     missing > 0 && findings.some(isLoss) ? `lacks ${counted(missing, 'rule')}` : checks && `fails ${checks}`;
+  if (outcome === 'resolved' && !alert.groupId) return `Resolved: ${happened}`;
   if (outcome === 'resolved') return `Resolved: ${group}${checks && ` is clear of ${checks}`}`;
   if (outcome === 'restored') return `Restored: ${group}, ${changeSummary(alert) || 'as it should be'}`;
   if (outcome === 'partly-restored') return `Partly restored: ${group} ${trouble}`.trimEnd();
-  if (!trouble) return `${outcome === 'failed' ? 'Failed' : 'Alert'}: ${shortLine(notes[0] ?? group, 130)}`;
+  if (!trouble) return `${outcome === 'failed' ? 'Failed' : 'Alert'}: ${happened}`;
   if (outcome === 'failed') return `Restore failed: ${group} ${trouble}`;
-  return `${findings.some(isLoss) ? 'Not restored' : 'Alert'}: ${group} ${trouble}`;
+  const what = alert.holds.includes('trusted-caller') ? 'was changed by a trusted caller' : trouble;
+  return `${findings.some(isLoss) ? 'Not restored' : 'Alert'}: ${group} ${what}`;
 }
 
 export function groupLabel({ groupId, groupName }: Pick<Alert, 'groupId' | 'groupName'>, nameLength: number): string {
@@ -65,6 +68,6 @@ function operatorAction(alert: Alert): string {
   if (operator?.action === 'pause') return `paused restores for ${group}`;
   if (operator?.action === 'resume') return `resumed restores for ${group}`;
   if (operator?.action === 'accept') return `accepted ${group} as it is`;
-  if (!changes?.skipped.length) return `restored ${group}`;
+  if (alert.outcome !== 'failed' && !changes?.skipped.length) return `restored ${group}`;
   return `${changeSummary(alert) ? 'partly restored' : 'could not restore'} ${group}`;
 }

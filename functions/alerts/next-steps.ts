@@ -9,7 +9,7 @@ import { toolName } from './story.js';
 export function nextSteps(alert: Alert, install: Install): Step[] {
   if (alert.outcome === 'resolved') return [];
   if (alert.digest) return digestSteps(alert);
-  if (alert.operator) return operatorSteps(alert);
+  if (alert.operator) return operatorSteps(alert, install);
   if (alert.findings.length === 0 && !alert.changes) return blindSteps(alert);
   const [repair, cause] = [repairSteps(alert, install), adviceSteps(alert)];
   // A loss is an outage. Anything else can wait until its cause is understood.
@@ -88,18 +88,26 @@ function undoSteps({ region, groupId, changes, snapshotBefore }: Alert): Step[] 
   return lines.length > 0 ? [step('Only if the restore was wrong, take the group back to just before it:', lines)] : [];
 }
 
-function operatorSteps(alert: Alert): Step[] {
-  const { region, groupId, operator } = alert;
+function operatorSteps(alert: Alert, install: Install): Step[] {
+  const { region, groupId, operator, missing = [], snapshotBefore: snapshot } = alert;
   const group = groupId ? [groupId] : [];
   switch (operator?.action) {
     case 'pause':
       return [step('Alerts go on meanwhile. To end the pause early:', cliLine(region, ['resume', ...group]))];
     case 'resume':
-      return [step('What the pause held is not restored. See what is open:', cliLine(region, ['status', ...group]))];
+      return [step('See what the pause left open:', cliLine(region, ['status', ...group]))];
     case 'accept':
-      return [step('If that was a mistake, find a snapshot to restore:', cliLine(region, ['history', groupId]))];
-    default:
-      return [...adviceSteps(alert), ...undoSteps(alert)];
+      return [
+        step(
+          'If that was a mistake, restore the former known good:',
+          cliLine(region, ['restore', groupId], { snapshot }),
+        ),
+      ];
+    default: {
+      const lines = missing.length > 0 ? putBackLines(install, groupId, alert.snapshotKnownGood) : [];
+      const again = lines.length > 0 ? [step('To try the missing rules again, use either line:', lines)] : [];
+      return [...adviceSteps(alert), ...again, ...undoSteps(alert)];
+    }
   }
 }
 

@@ -30,7 +30,6 @@ export function story(alert: Alert): Section[] {
     const happened = [
       ...notes,
       ...(did ? [`${did}.`] : []),
-      ...(operator?.until ? [`The pause ends at ${clockTime(operator.until)}.`] : []),
       ...(operator?.reason ? [`Reason given: "${operator.reason}"`] : []),
     ];
     return [
@@ -50,7 +49,7 @@ export function story(alert: Alert): Section[] {
   return [
     section('What broke', findingLines(findings), omitted('findings')),
     section('Who did it', who.length > 0 ? who : ['Unknown: no CloudTrail event says.'], omitted('otherCallers')),
-    section('What the guardrail did', [did ? `${did}.` : nothing]),
+    section('What the guardrail did', [did ? `${did}, confirmed by reading the group again.` : nothing]),
     section(did ? 'Why not the rest' : 'Why not', whyNot(alert)),
     section('Also', notes, omitted('notes')),
   ];

@@ -36,6 +36,9 @@ describe('the subject', () => {
     [`Restore failed: ${DB} lacks 3 rules`, heldWipe(manyRules(3), { outcome: 'failed' })],
     [`Alert: ${DB} fails open-to-world`, alert({ findings: [finding('open-to-world', [postgres(1)])] })],
     [`Resolved: ${DB}`, alert({ outcome: 'resolved' })],
+    ['Resolved: A trail logs again.', alert({ outcome: 'resolved', groupId: null, notes: ['A trail logs again.'] })],
+    [`Not restored: ${DB} was changed by a trusted caller`, heldWipe(manyRules(3), { holds: ['trusted-caller'] })],
+    [`Operator: could not restore ${DB}`, operator('restore', { outcome: 'failed' })],
     ['Alert: No trail is logging.', alert({ groupId: null, notes: ['No trail is logging.'] })],
     ['Failed: A record is corrupt.', alert({ outcome: 'failed', notes: ['A record is corrupt.'] })],
     ['Digest: findings in 2 of 2500 groups', digest('sweep', 2)],
@@ -96,11 +99,9 @@ describe('the body', () => {
     expect(email).toContain('WHY NOT THE REST\n  peer-gone: Its peer is gone.');
   });
 
-  it("announces a pause with its end and the operator's reason", () => {
-    const operator = { action: 'pause', reason: 'migration', until: '2026-12-25T15:30:00.000Z' };
-    expect(published(alert({ outcome: 'operator', operator })).email).toContain(
-      'The pause ends at 2026-12-25 15:30:00 UTC.\n  Reason given: "migration"',
-    );
+  it("announces a pause with the operator's reason", () => {
+    const operator = { action: 'pause', reason: 'migration' };
+    expect(published(alert({ outcome: 'operator', operator })).email).toContain('Reason given: "migration"');
   });
 
   it.each([

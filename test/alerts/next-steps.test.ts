@@ -137,7 +137,7 @@ describe('other messages', () => {
     ['a pause of one group', operator('pause'), [`resume ${GROUP}`]],
     ['a pause of all', operator('pause', { groupId: null }), ['resume']],
     ['a resume', operator('resume', { groupId: null }), ['status']],
-    ['an accept', operator('accept'), [`history ${GROUP}`]],
+    ['an accept', operator('accept', { snapshotBefore: KNOWN_GOOD }), [`restore ${GROUP} --snapshot ${KNOWN_GOOD}`]],
     [
       'a restore by hand',
       operator('restore', { snapshotBefore: BEFORE, changes: changes({ added: [postgres(1)] }) }),
@@ -147,6 +147,11 @@ describe('other messages', () => {
     ["the breaker's digest", digest('breaker', 2), ['status', 'restore --all-open --keep-extra']],
   ])('%s', (_, sent, expected) => {
     expect(published(sent).commands).toEqual(expected.map(cli));
+  });
+
+  it('gives the restore line again when a restore by hand left rules missing', () => {
+    const { commands } = published(operator('restore', { missing: [postgres(1)], snapshotKnownGood: KNOWN_GOOD }));
+    expect(commands).toContain(cli(`restore ${GROUP} --snapshot ${KNOWN_GOOD} --keep-extra`));
   });
 
   it('says what to do about an unreadable object, and about a missing trail', () => {

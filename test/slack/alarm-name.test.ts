@@ -1,0 +1,13 @@
+import { expect, it } from 'vitest';
+import { isAboutSlack } from '../../functions/slack/alarm.js';
+import { EVERYTHING, templateFor } from '../infra/synthesize.js';
+
+it("knows the stack's alarm about Slack by its name, and takes no other alarm for it", () => {
+  const alarms = Object.entries(templateFor(EVERYTHING).findResources('AWS::CloudWatch::Alarm'));
+  const aboutSlack = alarms.filter(([id, { Properties }]) =>
+    isAboutSlack({ AlarmName: Properties.AlarmName ?? `SlackTeamStack-${id}-Ab3dEf6hIj9l` }),
+  );
+  expect(aboutSlack.map(([, { Properties }]) => Properties.AlarmDescription)).toEqual([
+    expect.stringContaining('did not reach Slack'),
+  ]);
+});
