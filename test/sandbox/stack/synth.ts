@@ -22,7 +22,14 @@ async function synthesizeAfresh(settings: SettingsInput): Promise<Synthesized> {
   if (folders.push(outdir) === 1) process.once('exit', removeSynthesized);
   // With these, the template says where each function's code lies, and the CDK does not copy it again.
   const context = { 'aws:cdk:disable-asset-staging': true, 'aws:cdk:enable-asset-metadata': true };
-  const app = new App({ outdir, context, stackTraces: false, treeMetadata: false });
+  // The CDK's validation would take longer than all the rest, and `cdk synth` runs it anyway.
+  const app = new App({
+    outdir,
+    context,
+    builtinCloudFormationValidation: false,
+    stackTraces: false,
+    treeMetadata: false,
+  });
   const { artifactId } = new GuardrailStack(app, STACK_NAME, settings);
   const { template, tags } = app.synth().getStackArtifact(artifactId);
   return { template, tags, outdir };
