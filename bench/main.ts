@@ -1,0 +1,61 @@
+import { cpus, loadavg, totalmem } from 'node:os';
+import type { Account } from '../test/sandbox/account.js';
+import { check } from './cases/check.js';
+import { coldStart } from './cases/cold-start.js';
+import { cost } from './cases/cost.js';
+import { largeGroup } from './cases/large-group.js';
+import { pathToAuthorize, writesOfRestore } from './cases/restore.js';
+import { MIXES, storm } from './cases/storm.js';
+import { beyondTheQuota, largestAccount } from './cases/sweep.js';
+import { type Figure, misses, number } from './figure.js';
+import { withAccount } from './process/account.js';
+import { runNode } from './process/node.js';
+
+async function inTurn(...measurements: ((account: Account) => Promise<Figure | Figure[]>)[]): Promise<Figure[]> {
+  const figures = [];
+  for (const measure of measurements) figures.push(await withAccount(measure));
+  return figures.flat();
+}
+
+const mixes = Object.keys(MIXES) as (keyof typeof MIXES)[];
+
+const CASES: Record<string, () => Promise<Figure[]>> = {
+  'cold-start': coldStart,
+  restore: () => inTurn(pathToAuthorize, writesOfRestore),
+  storm: () => inTurn(...mixes.map((mix) => (account: Account) => storm(account, mix, 20))),
+  'large-group': largeGroup,
+  sweep: largestAccount,
+  'sweep-10000': beyondTheQuota,
+  check,
+  cost,
+};
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(CASES, name));
+if (unknown) {
+  console.error(`${unknown} is not a benchmark. Use ${Object.keys(CASES).join(', ')}.`);
+  process.exit(2);
+}
+
+const node = (await runNode('--version')).stdout.trim();
+const machine = `${cpus().length} × ${cpus()[0]?.model}, ${number(totalmem() / 2 ** 30)} GiB, ${process.platform} ${process.arch}`;
+console.log(`Measured on ${machine}, with Node ${node}, at a load average of ${number(loadavg()[0] ?? 0)}.\n`);
+console.log('| Name | What | Measured | Target |\n|---|---|---|---|');
+
+const figures: Figure[] = [];
+for (const [name, measure] of Object.entries(CASES).filter(([name]) => asked.length === 0 || asked.includes(name))) {
+  const rows = await measure().catch((error: Error): Figure[] => {
+    console.error(error);
+    return [{ what: 'The run itself', measured: 'failed', target: 'ends', missed: true }];
+  });
+  for (const { what, measured, target, missed } of rows) {
+    console.log(`| \`${name}\` | ${what} | ${measured} | ${target}${missed ? ': **missed**' : ''} |`);
+  }
+  figures.push(...rows);
+}
+
+const missed = misses(figures).length;
+console.log(
+  `\n${missed === 0 ? 'Every target is met' : `Targets missed: ${missed}`}. It took ${number(process.uptime())} s.`,
+);
+process.exitCode = missed === 0 ? 0 : 1;
