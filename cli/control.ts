@@ -34,10 +34,15 @@ export function controlFunction(access: AwsAccess, name: string): Control {
     const body = JSON.parse(reply.Payload?.transformToString() ?? '{}');
     if (!reply.FunctionError) return body;
     const message = plainText(String(body.errorMessage));
-    if (body.errorType === 'BadRequest') throw new Failure(EXIT.badInput, message);
+    if (body.errorType === 'BadRequest') throw new Failure(EXIT.badInput, inFlags(message));
     if (body.errorType === 'Busy') throw new Failure(EXIT.broken, message);
     throw broken(`The control function ${name} failed (${message}).`);
   };
+}
+
+/** A refusal starts with a field of the payload, which the user gave as an argument or a flag. */
+function inFlags(refusal: string): string {
+  return refusal.replace(/^groupIds?: /, '').replace(/^(at|snapshot|from|to|reason)\b/, '--$1');
 }
 
 function onlyReads(payload: Payload): boolean {

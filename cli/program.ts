@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import type { Clock } from '../functions/aws/ports.js';
+import manifest from '../package.json' with { type: 'json' };
 import { EXIT, Failure } from './failure.js';
 import { addInstallCommands, type ExitWith } from './install-commands.js';
 import type { GlobalOptions, Session } from './session.js';
@@ -23,6 +24,7 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
   let terminal = new Terminal(streams);
   const program = new Command('sg-guardrail')
     .description('Look at, restore and test the security groups that sg-guardrail watches.')
+    .version(manifest.version)
     .option('--profile <name>', 'the AWS profile')
     .option('--region <region>', 'the AWS region')
     .option('--stack <name>', 'the stack, where a region has several installs')

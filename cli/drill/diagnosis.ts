@@ -36,6 +36,8 @@ export function diagnose(evidence: Evidence): Diagnosis {
 
   // Only a drill that got as far as the incident has a forecast from when the group was whole.
   const forecast = before.status.group?.failedDeploy;
+  const isLeftAlone = forecast?.restored === 'none' && forecast.holds.length === 0;
+  if (isLeftAlone) return { brokenLinks: ['hold'], why: forecast.why };
   const holds = forecast ? [...new Set([...holdsOn(after.status), ...forecast.holds])] : [];
   if (holds.length > 0) {
     const reasons = holds.map((hold) => `${hold}: ${HOLD_REASONS[hold]}`);
@@ -44,7 +46,6 @@ export function diagnose(evidence: Evidence): Diagnosis {
       why: ['The events arrived, so the trail, the rule and the queue work.', ...reasons],
     };
   }
-  if (forecast?.restored === 'none') return { brokenLinks: ['hold'], why: forecast.why };
   const state = group.busy ? 'has not finished with it' : 'did not restore it';
   return {
     brokenLinks: ['guard'],
@@ -79,7 +80,7 @@ function unheard({ before, after }: Evidence): Diagnosis {
       queue
         ? 'The queue is empty, so nothing was delivered to it.'
         : "The queue's depth could not be read: that takes cloudformation:ListStackResources and sqs:GetQueueAttributes.",
-      lastEvent !== before.status.lastEvent && before.status.group === undefined
+      lastEvent !== before.status.lastEvent
         ? 'Other events did arrive meanwhile, so these may only be late: try a longer --timeout.'
         : "Check that the stack's EventBridge rule for EC2 calls is enabled and that its FailedInvocations metric is 0.",
     ],

@@ -27,7 +27,11 @@ function groupPlanLines(session: Session, result: GroupRestore, colours: Colours
   ];
 }
 
-export function resultLines(session: Session, result: GroupRestore, { bold, green, red, yellow }: Colours): string[] {
+export function resultLines(
+  { commandLine }: Session,
+  result: GroupRestore,
+  { bold, green, red, yellow }: Colours,
+): string[] {
   const { groupId, outcome, changes, snapshotBefore, latestDifferent } = result;
   const verdict = {
     restored: green('restored'),
@@ -40,15 +44,18 @@ export function resultLines(session: Session, result: GroupRestore, { bold, gree
   const counts = changes
     ? ` (${changes.added.length} added, ${changes.revoked.length} revoked, ${changes.redescribed.length} redescribed)`
     : '';
-  const backTo = (snapshot: string): string => session.commandLine(`restore ${groupId} --snapshot ${snapshot}`);
   return [
     `${bold(groupText(result))}: ${verdict}${counts}.`,
     ...messageLines(result),
     ...(changes?.skipped ?? []).map(({ rule, change, why }) =>
       yellow(`  ! could not ${change} ${accessText(rule)}: ${plainText(why)}`),
     ),
-    ...(snapshotBefore && outcome !== 'failed' ? [`  To undo: ${backTo(snapshotBefore)}`] : []),
-    ...(latestDifferent ? [`  To go back further: ${backTo(latestDifferent)}`] : []),
+    ...(snapshotBefore && outcome !== 'failed'
+      ? [`  To undo: ${commandLine(`restore ${groupId} --snapshot ${snapshotBefore}`)}`]
+      : []),
+    ...(latestDifferent
+      ? [`  The latest snapshot that differs: ${commandLine(`diff ${groupId} --from ${latestDifferent}`)}`]
+      : []),
   ];
 }
 

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { buildCommandLine } from '../../infra/bundler/package.js';
+import manifest from '../../package.json' with { type: 'json' };
 import { faults, freshAccount } from '../sandbox/index.js';
 import { heldLoss } from './shell.js';
 
@@ -49,6 +50,11 @@ describe('the built command line', () => {
       out: '',
       err: expect.stringMatching(/^error: No AWS credentials.*\n$/),
     });
+  });
+
+  it("prints the package's version", async () => {
+    const { ended } = start(['--version'], (await freshAccount({ deploy: false })).environment());
+    expect(await ended).toEqual({ code: 0, out: `${manifest.version}\n`, err: '' });
   });
 
   it('loads no AWS SDK for --help', async () => {

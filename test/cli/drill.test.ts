@@ -78,6 +78,13 @@ describe('a drill names the broken link', () => {
     expect(await drill(account)).toMatchObject({ code: 1, brokenLinks: [link] });
   });
 
+  it('queue, when the events end as dead letters', async () => {
+    const account = await freshAccount();
+    account.queue.send = (body) => account.queue.redrive.to.send(body);
+    const { brokenLinks, why } = await drill(account);
+    expect([brokenLinks, why.join()]).toEqual([['queue'], expect.stringContaining('2 went to dead letters')]);
+  });
+
   it('rule or queue, when it may not read the queue', async () => {
     const account = await freshAccount();
     breaks.rule(account);
@@ -94,6 +101,8 @@ describe('a drill names the broken link', () => {
     expect(out).toMatch(/Broken link: hold\.\n.*events arrived.*\n +paused: /);
     expect(account.clock.now() - start).toBeLessThan(60_000);
     expect([code, scratchGroups(account)]).toEqual([1, []]);
+    await account.settle();
+    expect((await cli(account, 'status')).out).toContain('No open findings.');
   });
 
   it.each([

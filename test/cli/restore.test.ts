@@ -99,6 +99,12 @@ describe('restoring one group', () => {
     }
   });
 
+  it('names the flag when a time is before the first snapshot', async () => {
+    const { account } = await heldLoss();
+    const { code, err } = await cli(account, 'restore orders-db --at yesterday');
+    expect([code, err]).toEqual([2, expect.stringMatching(/error: --at: .* The earliest is from/)]);
+  });
+
   it('keeps standard output for the JSON', async () => {
     const { account, db } = await heldLoss();
     const { out } = await cli(account, '--json restore orders-db', { user: () => 'YES\r\n' });
