@@ -10,7 +10,7 @@ const QUIET = ['--no-audit', '--no-fund', '--prefer-offline'];
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const locked = (name) => `${name}@${JSON.parse(readFileSync(`node_modules/${name}/package.json`, 'utf8')).version}`;
 
-// The work tree as a new repository: it has what is not yet committed, and neither node_modules nor dist.
+// The work tree as a new repository: it has what is not yet committed, and nothing that was built here.
 beforeAll(async () => {
   const files = (await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])).split('\0');
   for (const file of files.filter(existsSync)) cpSync(file, join(repository, file));
@@ -18,10 +18,10 @@ beforeAll(async () => {
   await git('init');
   await git('add', '.');
   await git('-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '--no-gpg-sign', '-m', 'Test');
+  await run('npm', ['ci', ...QUIET], { cwd: repository });
 });
 
 async function packed() {
-  await run('npm', ['ci', ...QUIET], { cwd: repository });
   await run('npm', ['pack', '--pack-destination', folder], { cwd: repository });
   return join(folder, `sg-guardrail-${version}.tgz`);
 }
