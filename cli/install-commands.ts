@@ -35,7 +35,7 @@ export function addInstallCommands(program: Command, connect: () => Promise<Sess
     .command('restore')
     .description('show the plan, ask, and make groups equal their known good')
     .argument('[group...]', GROUP)
-    .option('--all-open', 'every group that has an open loss')
+    .option('--all-open', 'every group that has an open incident')
     .addOption(new Option('--snapshot <id>', 'go back to this snapshot instead').conflicts(['at', 'allOpen']))
     .option('--at <time>', 'go back to how it was then, such as "2h ago" or "yesterday 14:00"')
     .option('--keep-extra', 'only add: revoke nothing')

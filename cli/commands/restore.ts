@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { counted } from '../../functions/alerts/headline.js';
-import type { GroupRestore, RestoreOfMany } from '../../functions/control/answers.js';
+import { type GroupRestore, overallOutcome, type RestoreOfMany } from '../../functions/control/answers.js';
 import { EXIT, Failure } from '../failure.js';
 import { findGroup } from '../groups.js';
 import { pinnedRequests, type RestoreRequest, resultsOf } from '../restore/requests.js';
@@ -30,7 +30,7 @@ export async function restore(session: Session, groups: string[], options: Optio
   };
 
   const plans = await plansOf(session, [{ ...(await requestOf(session, groups, options)), keepExtra, reason }]);
-  if (plans.length === 0) return answer([], () => ['No group has an open loss.']);
+  if (plans.length === 0) return answer([], () => ['No group has an open incident.']);
   const work = plans.filter((plan) => plan.outcome === 'dry-run');
   if (work.length === 0)
     return answer(plans, (colours) => plans.flatMap((plan) => resultLines(session, plan, colours)));
@@ -113,9 +113,4 @@ async function collect(
     for await (const result of resultsOf(session, request))
       session.terminal.progress(step, `${results.push(result)} done`);
   }
-}
-
-function overallOutcome(results: GroupRestore[]): GroupRestore['outcome'] {
-  const worstFirst = ['failed', 'partly-restored', 'pending', 'dry-run', 'restored'] as const;
-  return worstFirst.find((outcome) => results.some((result) => result.outcome === outcome)) ?? 'no-change';
 }

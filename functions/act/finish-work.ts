@@ -42,11 +42,20 @@ export async function finishWork(services: Services, stored: Stored<GroupRecord>
     return { stored: lease.stored, sent };
   } catch (error) {
     await warnIfSlow(services, lease, error).catch(logFailure);
-    await lease.amend((record) => unchanged({ ...record, lease: undefined })).catch(logFailure);
+    await lease.amend((record) => unchanged(postponed(record, services.clock.now()))).catch(logFailure);
     throw error;
   } finally {
     await reminded;
   }
+}
+
+/** Our own failed calls come back as events. If a retry were due at once, each of those would start another. */
+function postponed(record: GroupRecord, now: number): GroupRecord {
+  return {
+    ...record,
+    lease: undefined,
+    rereadAt: record.restore ? backoff(record.restore.decidedAt, now) : record.rereadAt,
+  };
 }
 
 async function advanceRestore(services: Services, lease: Lease, decided: Restore, justRead?: Rule[]): Promise<void> {

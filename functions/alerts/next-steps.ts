@@ -41,7 +41,10 @@ function repairSteps(alert: Alert, install: Install): Step[] {
     const also = leftOut.length > 0 ? ' That also brings back what the deploy meant to drop.' : '';
     steps.push(
       lines.length > 0
-        ? step(`${when}, put the missing rules back with either line. It revokes nothing.${also}`, lines)
+        ? step(
+            `${when}, put the missing rules back with either line (the first needs AWS CLI v2). It revokes nothing.${also}`,
+            lines,
+          )
         : step(`${when}, find a snapshot to restore:`, cliLine(region, ['history', groupId])),
     );
   }
@@ -105,7 +108,10 @@ function operatorSteps(alert: Alert, install: Install): Step[] {
       ];
     default: {
       const lines = missing.length > 0 ? putBackLines(install, groupId, alert.snapshotKnownGood) : [];
-      const again = lines.length > 0 ? [step('To try the missing rules again, use either line:', lines)] : [];
+      const again =
+        lines.length > 0
+          ? [step('To try the missing rules again, use either line (the first needs AWS CLI v2):', lines)]
+          : [];
       return [...adviceSteps(alert), ...again, ...undoSteps(alert)];
     }
   }

@@ -35,6 +35,11 @@ export interface RestoreOfMany {
   remaining: string[];
 }
 
+export function overallOutcome(results: readonly GroupRestore[]): GroupRestore['outcome'] {
+  const worstFirst = ['failed', 'partly-restored', 'pending', 'dry-run', 'restored'] as const;
+  return worstFirst.find((outcome) => results.some((result) => result.outcome === outcome)) ?? 'no-change';
+}
+
 export interface SnapshotEntry {
   id: string;
   time: string;

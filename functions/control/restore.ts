@@ -10,7 +10,7 @@ import type { Rule } from '../rules/rule.js';
 import type { Services } from '../services.js';
 import { readRecord } from '../store/records.js';
 import { openGroupIds, S3_CONCURRENCY, survey } from '../store/survey.js';
-import type { GroupRestore, RestoreOfMany } from './answers.js';
+import { type GroupRestore, overallOutcome, type RestoreOfMany } from './answers.js';
 import { latestSnapshot, snapshotAt, snapshotById } from './find-snapshot.js';
 import { changeGroup, observeGroup } from './group-access.js';
 import { requireKnownGood } from './history.js';
@@ -37,12 +37,12 @@ export async function restore(
   const attempt = async (target: Snapshot | undefined, position: number): Promise<GroupRestore[]> => {
     const groupId = groupIds[position];
     if (!groupId || services.clock.now() > deadline) return [];
-    const failed = (error: Error): GroupRestore => ({ groupId, outcome: 'failed', message: error.message });
+    const failed = (error: Error): GroupRestore => ({ outcome: 'failed', groupId, message: error.message });
     return [await restoreGroup(services, groupId, request, target).catch(failed)];
   };
   const results = (await pMap(targets, attempt, { concurrency: GROUPS_AT_ONCE })).flat();
   const done = new Set(results.map(({ groupId }) => groupId));
-  return { outcome: overall(results), results, remaining: groupIds.filter((id) => !done.has(id)) };
+  return { outcome: overallOutcome(results), results, remaining: groupIds.filter((id) => !done.has(id)) };
 }
 
 /** Undefined stands for the known good. */
@@ -74,19 +74,19 @@ async function restoreGroup(
   };
   const noChange = async ({ group }: Observation, about: Omit<GroupRestore, 'outcome'>): Promise<GroupRestore> => {
     const differs = ({ rules }: Snapshot): boolean => !isEmptyDiff(restorePlan(group.rules, rules, false));
-    return { ...about, outcome: 'no-change', latestDifferent: await latestSnapshot(services, groupId, differs) };
+    return { outcome: 'no-change', ...about, latestDifferent: await latestSnapshot(services, groupId, differs) };
   };
 
   if (request.dryRun) {
     const observation = await observeGroup(services, (await readRecord(services, groupId)).value);
     const { plan, about } = planFor(observation);
-    return isEmptyDiff(plan) ? noChange(observation, about) : { ...about, outcome: 'dry-run' };
+    return isEmptyDiff(plan) ? noChange(observation, about) : { outcome: 'dry-run', ...about };
   }
   return changeGroup(services, groupId, async (observation) => {
     const { rules, plan, about } = planFor(observation);
     if (!isEmptyDiff(plan)) {
       const decision = operatorRestore(observation, plan, { rules, snapshot: snapshot?.id }, request.reason);
-      return { decision, answer: (finished): GroupRestore => ({ ...about, ...resultOf(finished) }) };
+      return { decision, answer: (finished): GroupRestore => ({ ...resultOf(finished), ...about }) };
     }
     // The group is what was asked for, so the known good must not go on holding rules that it lacks.
     const stillWanted = request.keepExtra ? [] : without(rulesOf(observation.known), observation.group.rules);
@@ -115,14 +115,4 @@ function resultOf(finished: Finished | undefined): Omit<GroupRestore, 'groupId'>
     snapshotBefore: snapshotBefore ?? undefined,
     snapshotAfter: snapshotAfter ?? undefined,
   };
-}
-
-function overall(results: readonly GroupRestore[]): GroupRestore['outcome'] {
-  const [only = 'no-change', ...others] = new Set(
-    results.map(({ outcome }) => outcome).filter((each) => each !== 'no-change'),
-  );
-  if (others.length === 0) return only;
-  const outcomes = [only, ...others];
-  if (outcomes.includes('dry-run')) return 'dry-run';
-  return outcomes.includes('failed') || outcomes.includes('partly-restored') ? 'partly-restored' : 'pending';
 }

@@ -11,6 +11,7 @@ import { unsettle } from './schedule.js';
 /** Enough to explain a group of 1,000 rules going one by one. A change whose call was dropped is held, not restored. */
 const MAX_CALLS = 1500;
 const MAX_RULES_IN_CALLS = 20_000;
+const LATE_EVENT_GRACE = 5 * SECOND;
 
 /** Step 1: an event is only noted. Gives the same record back if there is nothing new in the calls. */
 export function noteCalls(record: GroupRecord, calls: readonly Call[], context: Context): GroupRecord {
@@ -39,7 +40,9 @@ export function noteCalls(record: GroupRecord, calls: readonly Call[], context: 
     .filter(({ result }) => result !== 'denied')
     .map(({ at, caller }) => at + (caller.tool ? settings.deploySettleSeconds : settings.settleSeconds) * SECOND);
   if (quietTimes.length === 0) return noted;
-  const unsettled = { ...unsettle(noted, Math.max(...quietTimes), now), rereadAt: undefined };
+  // An event that comes late is seldom the only one: the rest of that deploy's are close behind.
+  const grace = Math.min(settings.settleSeconds * SECOND, LATE_EVENT_GRACE);
+  const unsettled = { ...unsettle(noted, Math.max(...quietTimes, now + grace), now), rereadAt: undefined };
   return { ...unsettled, urgent: replaceSuspects(unsettled, settings).length > 0 || undefined };
 }
 

@@ -38,7 +38,7 @@ export function operatorRestore(
     snapshotBefore,
     snapshotKnownGood,
     missing: orNothing(plan.added),
-    notes: [`An operator restored ${target.snapshot ? `snapshot ${target.snapshot}` : 'the known good'}.`],
+    notes: [`An operator asked to restore ${target.snapshot ? `snapshot ${target.snapshot}` : 'the known good'}.`],
   };
   const restore = {
     alert,

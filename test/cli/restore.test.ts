@@ -169,7 +169,7 @@ describe('restoring many groups', () => {
   it('says so when nothing is open', async () => {
     expect(await cli(await freshAccount(), 'restore --all-open')).toMatchObject({
       code: 0,
-      out: 'No group has an open loss.\n',
+      out: 'No group has an open incident.\n',
     });
   });
 });
