@@ -1,0 +1,74 @@
+import type { Alert } from '../../../functions/alerts/alert.js';
+import { type Group, has, isOwn, keyOf, type Published, rulesAt, type Truth } from '../truth.js';
+import { clockTime } from '../world/diary.js';
+import { MINUTE } from '../world/scheduler.js';
+import { decisions } from './contract.js';
+import type { Property, Trials } from './property.js';
+
+/** The operator hears of every write, is told the truth, and is told it once. */
+export const alerts: Property = {
+  names: ['write-alerted', 'restored-is-true', 'repeat-needs-fault'],
+  examine(truth, trials) {
+    for (const group of truth.groups) {
+      const own = truth.alerts.filter(({ alert }) => alert.groupId === group.id);
+      checkWritesAlerted(group, own, trials);
+      for (const published of own) checkRestored(group, published, trials);
+    }
+    checkRepeats(truth, trials);
+  },
+};
+
+function checkWritesAlerted(group: Group, published: Published[], trials: Trials): void {
+  for (const write of group.calls.filter(isOwn)) {
+    for (const key of [...write.added, ...write.removed].map(keyOf)) {
+      const names = ({ at, alert: { changes } }: Published): boolean =>
+        at >= write.at &&
+        !!changes &&
+        has([...changes.added, ...changes.revoked, ...changes.skipped.map(({ rule }) => rule)], key);
+      const complaint = (): string => `silence: no alert names ${key}, written at ${clockTime(write.at)}`;
+      trials.check('write-alerted', published.some(names), complaint);
+    }
+  }
+}
+
+function checkRestored(group: Group, { alert, at }: Published, trials: Trials): void {
+  if (alert.outcome !== 'restored' || !alert.changes) return;
+  const { added, revoked, skipped } = alert.changes;
+  const from = decisions(group).at(0)?.invocation.startedAt ?? at;
+  const since = group.calls.filter((call) => call.visibleAt >= from && call.at <= at);
+  const states = [rulesAt(group, from), ...since.map(({ after }) => after)];
+  const isTrue =
+    skipped.length === 0 &&
+    added.every((rule) => states.some((rules) => has(rules, keyOf(rule)))) &&
+    revoked.every((rule) => states.some((rules) => !has(rules, keyOf(rule))));
+  trials.check('restored-is-true', isTrue, () => `untrue: the alert at ${clockTime(at)}`);
+}
+
+function checkRepeats({ alerts: all, faults, groups, requests }: Truth, trials: Trials): void {
+  const gists = all.map(({ alert }) => gist(alert));
+  for (const [position, { alert, at }] of all.entries()) {
+    const first = position > 0 ? all[gists.lastIndexOf(gists[position] ?? '', position - 1)] : undefined;
+    if (!first) continue;
+    // A decision may rest on a read that began as long before it as an invocation can run.
+    const since = Date.parse(first.alert.time) - MINUTE / 2;
+    const concerned = groups.filter(({ id }) => id === (alert.groupId ?? id)).flatMap(({ calls }) => calls);
+    const isNews = (time: number): boolean => time >= since && time <= at;
+    const hadNews =
+      concerned.some((call) => isNews(call.at) || isNews(call.visibleAt) || isNews(call.handedAt)) ||
+      requests.some((request) => isNews(request.at));
+    const sameSnapshots = alert.snapshotAfter !== null && alert.snapshotAfter === first.alert.snapshotAfter;
+    if (hadNews && !sameSnapshots && alert.incidentId !== first.alert.incidentId) continue;
+    if (hadNews && alert.time !== first.alert.time && !sameSnapshots) continue;
+    const hadFault = faults.some((fault) => fault.at >= first.invocation.startedAt - MINUTE && fault.at <= at);
+    trials.check(
+      'repeat-needs-fault',
+      hadFault && alert.incidentId === first.alert.incidentId,
+      () => `${hadFault ? 'another incidentId' : 'no fault'}: the alert at ${clockTime(at)} is a repeat`,
+    );
+  }
+}
+
+function gist({ groupId, outcome, findings, holds, operator, digest }: Alert): string {
+  const found = findings.map(({ check, rules }) => `${check} ${rules.map(keyOf)}`);
+  return `${groupId} ${outcome} ${found} ${holds} ${operator?.action} ${digest?.groups.map((group) => group.groupId)}`;
+}

@@ -1,0 +1,15 @@
+import { isOwn, NEVER } from '../truth.js';
+import type { Property } from './property.js';
+
+/** The guardrail comes to rest, and stays there. */
+export const rest: Property = {
+  names: ['queue-drains', 'no-crash', 'own-events-start-nothing'],
+  examine({ drained, crashes, echoedAt, groups, alerts }, trials) {
+    trials.check('no-crash', crashes.length === 0, () => `crash: ${crashes[0]}`);
+    trials.check('queue-drains', drained, () => 'endless: the queue is not empty two hours after the last step');
+    if (echoedAt === NEVER) return;
+    const reactions = [...groups.flatMap(({ calls }) => calls.filter(isOwn)), ...alerts];
+    const isSilent = reactions.every(({ at }) => at <= echoedAt);
+    trials.check('own-events-start-nothing', isSilent, () => 'echo: its own events led to a write or an alert');
+  },
+};

@@ -1,0 +1,41 @@
+import { untested } from '../search.js';
+import { command, type Options } from './options.js';
+import { Pool } from './pool.js';
+
+/** A shorter run is a replay, and cannot be expected to reach every property. */
+const REACHES_ALL = 300;
+const PROGRESS_EVERY = 5000;
+
+const { count, seed, threads } = command('simulate', 100_000).parse().opts<Options>();
+const pool = await Pool.start(Math.min(threads, count));
+let reported = 0;
+const tally = await pool.search(seed, count, ({ histories, failures }) => {
+  if (histories >= reported + PROGRESS_EVERY) {
+    reported = histories;
+    console.error(`${histories} of ${count} played, ${failures.length} failed`);
+  }
+  return true;
+});
+const { user, system } = process.cpuUsage();
+
+const { histories, tested, exempt, faults, failures } = tally;
+console.table(
+  Object.fromEntries(Object.keys(tested).map((name) => [name, { tested: tested[name], exempt: exempt[name] }])),
+);
+console.log(
+  `Faults met: ${Object.entries(faults)
+    .map(([fault, times]) => `${fault} ${times}`)
+    .join(', ')}`,
+);
+for (const kind of new Set(failures.map((failure) => failure.kind))) {
+  const seeds = failures.filter((failure) => failure.kind === kind).map((failure) => failure.seed);
+  console.log(`\n${seeds.length} failed with "${kind}". Seeds: ${seeds.slice(0, 10).join(', ')}`);
+  console.log(await pool.explain({ kind, seed: seeds[0] ?? seed }));
+}
+await pool.stop();
+
+const missed = count >= REACHES_ALL ? untested(tally) : [];
+if (missed.length > 0) console.log(`Never put to the test: ${missed.join(', ')}`);
+const cost = ((user + system) / 1000 / histories).toFixed(1);
+console.log(`\n${histories} histories from seed ${seed}, ${failures.length} failed. ${cost} ms of CPU each.`);
+process.exitCode = failures.length + missed.length > 0 ? 1 : 0;

@@ -1,0 +1,8 @@
+import { parentPort } from 'node:worker_threads';
+import { explain, type Failure, search } from '../search.js';
+
+export type Job = { seed: number; count: number } | Failure;
+
+parentPort?.on('message', async (job: Job) => {
+  parentPort?.postMessage(await ('kind' in job ? explain(job) : search(job.seed, job.count)));
+});

@@ -1,0 +1,133 @@
+import type { Alert } from '../../functions/alerts/alert.js';
+import type { Direction, RuleSpec, StoredRule } from '../sandbox/ec2/rule.js';
+import type { GroupPlan } from './history.js';
+
+// What really happened in a history, and what of it had reached the guardrail when. The properties read only this.
+
+export const NEVER = Number.POSITIVE_INFINITY;
+
+/** A rule as the guardrail's alerts and snapshots spell it. */
+export type ToldRule = NonNullable<Alert['missing']>[number];
+
+export interface Caller {
+  name: string;
+  session?: string;
+  kind: 'tool' | 'human' | 'guard' | 'control';
+  trusted: boolean;
+}
+
+export interface Invocation {
+  who: 'guard' | 'sweep' | 'control';
+  startedAt: number;
+  /** When it ended without a failure. */
+  succeededAt: number;
+  /** The calls whose events are in its batch. */
+  batch: Call[];
+  request?: Request;
+}
+
+/** One write to EC2, by anyone. */
+export interface Call {
+  at: number;
+  by: Caller;
+  kind: 'authorize' | 'revoke' | 'modify' | 'redescribe' | 'create' | 'delete';
+  direction?: Direction;
+  asked: string[];
+  error?: string;
+  /** EC2 looked at the rules and said no: the call was neither throttled nor denied. */
+  rejected: boolean;
+  added: StoredRule[];
+  removed: StoredRule[];
+  after: readonly StoredRule[];
+  /** Part of a deploy that ends with every rule that it began with. */
+  healthy: boolean;
+  /** When EC2's reads show it. */
+  visibleAt: number;
+  /** When its event was first handed to the guard, which from then on may know of it. */
+  handedAt: number;
+  /** When the guard first reported its event as handled, and from then on must know of it. */
+  knownAt: number;
+  /** Set on the guardrail's own writes. */
+  invocation?: Invocation;
+}
+
+export interface Snapshot {
+  at: number;
+  invocation: Invocation;
+  cause: string;
+  rules: ToldRule[];
+  storedAt: number;
+}
+
+export interface Request {
+  action: 'pause' | 'resume' | 'accept' | 'restore';
+  groupId?: string;
+  minutes?: number;
+  keepExtra?: boolean;
+  at: number;
+  answeredAt: number;
+}
+
+export interface Group {
+  id: string;
+  name: string;
+  kind: GroupPlan['kind'];
+  initial: readonly StoredRule[];
+  calls: Call[];
+  snapshots: Snapshot[];
+  /** No network interface has had it since then. */
+  unusedFrom: number;
+  /** Times at which nothing was under way, and an event or a sweep had shown the guardrail every change. */
+  calmAt: number[];
+}
+
+export interface Published {
+  at: number;
+  invocation: Invocation;
+  alert: Alert;
+}
+
+export interface Truth {
+  settings: {
+    mode: string;
+    settleSeconds: number;
+    deploySettleSeconds: number;
+    probationSeconds: number;
+    maxRestoresPerHour: number;
+    restoreAfterDeploys: boolean;
+    checks: Record<string, { action: string }>;
+  };
+  groups: Group[];
+  requests: Request[];
+  alerts: Published[];
+  /** The faults that met a call. */
+  faults: { at: number; fault: string }[];
+  /** Errors that no fault explains, and messages that ended as dead letters. */
+  crashes: string[];
+  drained: boolean;
+  /** When the guardrail's own events were all delivered once more, after everything else. */
+  echoedAt: number;
+}
+
+export function keyOf(rule: (RuleSpec & { direction: Direction }) | ToldRule): string {
+  const { direction, protocol, fromPort, toPort, peer } = rule;
+  const named = typeof peer === 'string' ? peer : 'cidr' in peer ? peer.cidr : peer.id;
+  return `${direction} ${protocol}/${fromPort}${toPort === fromPort ? '' : `-${toPort}`} ${named}`;
+}
+
+export function has(rules: readonly (StoredRule | ToldRule)[] | undefined, key: string): boolean {
+  return rules?.some((rule) => keyOf(rule) === key) ?? false;
+}
+
+export function rulesAt({ calls, initial }: Group, at: number): readonly StoredRule[] {
+  return calls.findLast((call) => call.at <= at)?.after ?? initial;
+}
+
+export function isOwn({ by }: Call): boolean {
+  return by.kind === 'guard' || by.kind === 'control';
+}
+
+/** Whether an invocation had no way not to know of a call. */
+export function knows(invocation: Invocation, call: Call): boolean {
+  return call.knownAt <= invocation.startedAt || invocation.batch.includes(call);
+}

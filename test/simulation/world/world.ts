@@ -1,0 +1,175 @@
+import type { Inbox } from '../../../functions/aws/queue.js';
+import { control } from '../../../functions/control/control.js';
+import { handleBatch } from '../../../functions/guard/batch.js';
+import type { Settings } from '../../../functions/policy/settings.js';
+import type { ServicesWithTrails } from '../../../functions/services.js';
+import { sweep } from '../../../functions/sweep/sweep.js';
+import { ACCOUNT, principalArn, REGION } from '../../sandbox/identity.js';
+import type { History } from '../history.js';
+import { type Invocation, NEVER, type Published, type Request } from '../truth.js';
+import { Account } from './account.js';
+import { Objects } from './bucket.js';
+import { CALLERS } from './callers.js';
+import { alertText, Diary } from './diary.js';
+import { ec2Port, type Send } from './ec2-port.js';
+import { type Life, Wire } from './faults.js';
+import { type Delivery, Queue } from './queue.js';
+import { Scheduler, SECOND } from './scheduler.js';
+
+const TIME_OUTS = { guard: 30 * SECOND, control: 120 * SECOND, sweep: 600 * SECOND };
+const OWN_ROLES = { guard: principalArn(CALLERS.guard.persona), control: principalArn(CALLERS.control.persona) };
+/** What a fault, a race or a request about a group that is gone may throw. Anything else is a crash. */
+const EXPECTED = /^(Outage|Refused|LeaseOver|Busy|BadRequest):|Others kept writing|S3 did not take/;
+
+type Services = ServicesWithTrails & { inbox: Inbox };
+
+/** The real guard, sweep and control function, each invocation with its own connection to one simulated account. */
+export class World {
+  readonly scheduler: Scheduler;
+  readonly diary: Diary;
+  readonly wire: Wire;
+  readonly queue: Queue;
+  readonly account: Account;
+  readonly alerts: Published[] = [];
+  readonly requests: Request[] = [];
+  readonly crashes: string[] = [];
+  /** Invocations and actors that have not ended. */
+  busy = 0;
+  ownEventDelays = (): number[] => [0];
+  readonly #objects = new Objects();
+  #invocations = 0;
+
+  constructor(
+    { timing, batchSize }: History,
+    readonly settings: Settings,
+  ) {
+    this.scheduler = new Scheduler(timing);
+    this.diary = new Diary(this.scheduler);
+    this.wire = new Wire(this.scheduler, this.diary);
+    this.queue = new Queue(this.scheduler, batchSize, (batch) => this.#guard(batch));
+    this.account = new Account(this.scheduler, this.queue, this.diary);
+  }
+
+  get isQuiet(): boolean {
+    return this.busy === 0 && this.queue.isEmpty;
+  }
+
+  sweep(): void {
+    const { unannounced } = this.account;
+    this.#invoke({ who: 'sweep', batch: [] }, async (services, { startedAt }) => {
+      const { outcome } = await sweep(services, { timeLeft: TIME_OUTS.sweep });
+      this.diary.note(() => `sweep: ${outcome}`);
+      for (const [group, visibleAt] of unannounced) {
+        if (outcome === 'swept' && visibleAt < startedAt) unannounced.delete(group);
+      }
+      return true;
+    });
+  }
+
+  control(payload: Omit<Request, 'at' | 'answeredAt'>): void {
+    const request = { ...payload, at: this.scheduler.now, answeredAt: NEVER };
+    this.requests.push(request);
+    this.diary.note(() => `operator asks ${JSON.stringify(payload)}`);
+    this.#invoke({ who: 'control', batch: [], request }, async (services) => {
+      const answer = await control(services, payload, TIME_OUTS.control);
+      request.answeredAt = this.scheduler.now;
+      this.diary.note(() => `operator's ${payload.action}: ${'outcome' in answer && answer.outcome}`);
+      return true;
+    });
+  }
+
+  #guard(messages: Delivery[]): void {
+    const batch = messages.flatMap(({ call }) => call ?? []);
+    for (const call of batch) call.handedAt = Math.min(call.handedAt, this.scheduler.now);
+    this.#invoke({ who: 'guard', batch }, async (services) => {
+      const failed = await handleBatch(services, messages);
+      for (const { id, call } of messages.filter((message) => !failed.includes(message.id))) {
+        this.queue.delete(id);
+        if (call) call.knownAt = Math.min(call.knownAt, this.scheduler.now);
+      }
+      return failed.length === 0;
+    });
+  }
+
+  #invoke(
+    about: Pick<Invocation, 'who' | 'batch' | 'request'>,
+    handler: (services: Services, invocation: Invocation) => Promise<boolean>,
+  ): void {
+    const { scheduler } = this;
+    const invocation = { ...about, startedAt: scheduler.now, succeededAt: NEVER };
+    const life: Life = {
+      name: `${about.who}#${++this.#invocations}`,
+      alive: true,
+      kill: () => {
+        if (life.alive) this.busy--;
+        life.alive = false;
+      },
+    };
+    this.busy++;
+    scheduler.after(TIME_OUTS[about.who], () => {
+      if (life.alive) this.diary.note(() => `${life.name} timed out`);
+      life.kill();
+    });
+    handler(this.#services(invocation, life), invocation)
+      .then(
+        (succeeded) => {
+          if (succeeded) invocation.succeededAt = scheduler.now;
+        },
+        (error) => this.#noteError(life, error),
+      )
+      .finally(life.kill);
+  }
+
+  #noteError({ name }: Life, error: unknown): void {
+    if (!EXPECTED.test(String(error))) this.crashes.push(`${name}: ${error instanceof Error ? error.stack : error}`);
+    this.diary.note(() => `${name} failed: ${error}`);
+  }
+
+  #services(invocation: Invocation, life: Life): Services {
+    const { scheduler, queue, account, diary } = this;
+    const send: Send = (effect) => this.wire.call(life, effect);
+    const onPut = (key: string, body: string): (() => void) | undefined => {
+      if (!key.startsWith('snapshots/')) return undefined;
+      const { group, cause, rules } = JSON.parse(body);
+      const snapshot = { at: scheduler.now, invocation, cause, rules, storedAt: NEVER };
+      account.groups.find(({ id }) => id === group.id)?.snapshots.push(snapshot);
+      return () => {
+        snapshot.storedAt = scheduler.now;
+        diary.note(() => `${life.name} stores a ${cause} snapshot of ${group.name} with ${rules.length} rules`);
+      };
+    };
+    const logError = (message: string, fields?: { error?: unknown }): void =>
+      this.#noteError(life, fields?.error ?? message);
+    return {
+      settings: this.settings,
+      account: ACCOUNT,
+      region: REGION,
+      ownRoles: OWN_ROLES,
+      ec2: ec2Port(account, invocation, send, () => this.ownEventDelays()),
+      bucket: this.#objects.port(send, onPut),
+      queue: {
+        send: (reminder, seconds) =>
+          send({ port: 'queue.send', apply: () => queue.send(JSON.stringify(reminder), Math.min(900, seconds)) }),
+      },
+      inbox: {
+        retryAfter: (handle, seconds) =>
+          send({ port: 'queue.retryAfter', apply: () => queue.changeVisibility(handle, seconds) }),
+        setAside: (body) => send({ port: 'queue.setAside', apply: () => void queue.deadLetters.push(body) }),
+      },
+      topic: {
+        publish: (alert) =>
+          send({
+            port: 'topic.publish',
+            apply: () => {
+              this.alerts.push({ at: scheduler.now, invocation, alert });
+              diary.note(() => alertText(alert));
+            },
+          }),
+      },
+      trails: { status: async () => ({ logging: true, detail: 'The trail is logging.' }) },
+      // The functions choose the length of a back-off with Math.random, which no seed would repeat.
+      clock: { now: () => scheduler.now, sleep: () => scheduler.sleep(50 + scheduler.jitter(200)) },
+      log: { info: () => {}, count: () => {}, warn: logError, error: logError },
+    };
+  }
+}
