@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { alertSchema } from '../functions/alerts/alert.js';
 import { requestSchema } from '../functions/control/request.js';
 import { settingsSchema } from '../functions/policy/settings.js';

@@ -69,9 +69,12 @@ function handBackSteps(alert: Alert): Step[] {
     const text = `${tool} revoked these rules, and will not own any that you put back by hand. Fixing the code and applying again also brings them back.`;
     return missing.length > 0 && !alert.holds.includes('trusted-caller') ? [step(text)] : [];
   }
+  // Only the one-rule resources are imported by rule id, and only they change without revoking a whole list.
+  const isTerraform = caller?.tool === 'terraform' || caller?.tool === 'opentofu';
+  const importAs = isTerraform ? ' as aws_vpc_security_group_ingress_rule or _egress_rule' : '';
   return [
     step(
-      `${tool} no longer owns the restored rules, so its next apply may fail on them as duplicates. Fix the code, then import them under their new ids (listed below), which interrupts nothing.`,
+      `${tool} no longer owns the restored rules, so its next apply may fail on them as duplicates. Fix the code, then import them under their new ids (listed below)${importAs}, which interrupts nothing.`,
     ),
     step(
       `Or, instead of importing: pause, revoke them${limitNote(added)} and apply again. Their traffic is blocked until the apply ends.`,

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GROUP_ID } from '../rules/group.js';
 import { SNAPSHOT_ID } from '../store/snapshot-id.js';
 

@@ -8,7 +8,7 @@ import type { Context } from './context.js';
 import { endings } from './endings.js';
 import { orNothing } from './incident.js';
 import { joined, markMissing, rulesOf } from './known-good.js';
-import { journalOf } from './note-calls.js';
+import { gatheringUntil, journalOf } from './note-calls.js';
 import { closeProblems } from './problems.js';
 import type { GroupRecord, KnownRule, Restore } from './record.js';
 import { byOperator, outstanding, skip, skipAll, wentAgain, withProgress } from './restore-progress.js';
@@ -46,7 +46,13 @@ export function conclude(record: GroupRecord, live: Rule[], context: Context, su
     skipped: done.skipped,
   };
   const expected = [...without(record.seen, [...back, ...done.revoke]), ...back];
-  const noted = withOwnCalls({ ...record, restore: undefined, rereadAt: undefined }, done, back, journal, context);
+  const noted = withOwnCalls(
+    { ...record, restore: undefined, rereadAt: gatheringUntil(record, settings, now) },
+    done,
+    back,
+    journal,
+    context,
+  );
   const learned = learn(noted, done, changes, expected, live, context);
 
   const album = new Album(record, now);

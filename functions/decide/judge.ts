@@ -71,7 +71,11 @@ function judgeFailedReplace(observation: Observation, facts: Facts): Decision {
     ({ finding }) => (isAccepted(finding, verdicts) ? 'accepted' : undefined),
     context,
   );
-  return album.close({ ...closed, knownGood: markJudged(observation, knownGood, verdicts) });
+  return album.close({
+    ...closed,
+    knownGood: markJudged(observation, knownGood, verdicts),
+    replaceJudgedAt: context.now,
+  });
 }
 
 function judgeAll(observation: Observation, facts: Facts): Decision {

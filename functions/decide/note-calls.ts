@@ -12,6 +12,7 @@ import { unsettle } from './schedule.js';
 const MAX_CALLS = 1500;
 const MAX_RULES_IN_CALLS = 20_000;
 const LATE_EVENT_GRACE = 5 * SECOND;
+const GATHER = 2 * SECOND;
 
 /** Step 1: an event is only noted. Gives the same record back if there is nothing new in the calls. */
 export function noteCalls(record: GroupRecord, calls: readonly Call[], context: Context): GroupRecord {
@@ -42,8 +43,22 @@ export function noteCalls(record: GroupRecord, calls: readonly Call[], context: 
   if (quietTimes.length === 0) return noted;
   // An event that comes late is seldom the only one: the rest of that deploy's are close behind.
   const grace = Math.min(settings.settleSeconds * SECOND, LATE_EVENT_GRACE);
-  const unsettled = { ...unsettle(noted, Math.max(...quietTimes, now + grace), now), rereadAt: undefined };
-  return { ...unsettled, urgent: replaceSuspects(unsettled, settings).length > 0 || undefined };
+  const unsettled = unsettle(noted, Math.max(...quietTimes, now + grace), now);
+  const suspected = { ...unsettled, urgent: replaceSuspects(unsettled, settings).length > 0 || undefined };
+  return { ...suspected, rereadAt: gatheringUntil(suspected, settings, now) };
+}
+
+/**
+ * One apply can fail on dozens of rule resources. The first is restored at once. Those that follow are gathered until
+ * their calls pause, so that they share one restore and one alert.
+ */
+export function gatheringUntil(
+  { urgent, replaceJudgedAt }: GroupRecord,
+  settings: Settings,
+  now: number,
+): number | undefined {
+  const latest = (replaceJudgedAt ?? 0) + settings.settleSeconds * SECOND;
+  return urgent && latest > now ? Math.min(now + GATHER, latest) : undefined;
 }
 
 export function unjudgedCalls({ calls, judgedSeq }: GroupRecord): NotedCall[] {

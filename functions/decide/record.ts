@@ -77,6 +77,7 @@ export const recordSchema = z.object({
   unexplained: z.optional(z.string()),
   /** The calls may be a failed replace, which does not wait for the group to settle. */
   urgent: z.optional(z.boolean()),
+  replaceJudgedAt: z.optional(z.number()),
   /** When to try again, after a read that contradicted a call or a restore that was interrupted. */
   rereadAt: z.optional(z.number()),
   dueAt: z.optional(z.number()),

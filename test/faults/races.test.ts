@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { faults } from '../sandbox/index.js';
+import { faults, postgres } from '../sandbox/index.js';
 import { AUTHORIZE, database, RECORD_WRITE, RULES } from './incident.js';
 
 describe('when someone else acts at the same moment', () => {
@@ -102,6 +102,22 @@ describe('when events misbehave', () => {
     expect(db.ingress()).toEqual(RULES);
     expect(authorizes()).toHaveLength(1);
     expect(outcomes()).toEqual(['restored']);
+  });
+
+  it('restores the first of twenty failed resources at once, and the other nineteen together', async () => {
+    const { account, outcomes } = await database();
+    const rules = Array.from({ length: 20 }, (_, n) => postgres(`10.2.${n}.0/24`));
+    const group = await account.group({ ingress: rules });
+    for (const rule of rules) {
+      await account.terraform.revoke(group, [rule]);
+      await account.terraform.authorize(group, [rule, rule]);
+      await account.advance(0.2);
+      expect(group.ingress()).toContainEqual(rules[0]);
+    }
+    await account.advance(3);
+    expect(group.ingress()).toEqual(rules);
+    await account.settle();
+    expect(outcomes()).toEqual(['restored', 'restored']);
   });
 
   it('restores when the rejection arrives after the loss was alerted, as the same incident', async () => {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { canonicalRule } from '../../../functions/rules/canonical.js';
 import { groupFromEc2, ruleFromEc2, splitPermission } from '../../../functions/rules/ec2-shapes.js';
 import type { GroupInfo } from '../../../functions/rules/group.js';

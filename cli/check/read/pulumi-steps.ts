@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '../../../functions/rules/buckets.js';
 import { BadInput, shaped } from '../bad-input.js';
 import type { Change } from '../model.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { BadInput } from '../bad-input.js';
 import { isRecord, isScalar, Unknown } from './values.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { BadInput, shaped } from '../bad-input.js';
 import { isRecord } from './values.js';
 
