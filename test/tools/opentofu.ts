@@ -1,0 +1,59 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll } from 'vitest';
+import { Group } from '../sandbox/group.js';
+import { freshAccount, PERSONAS, REGION } from '../sandbox/index.js';
+import { run, scratchFolder } from './programs.js';
+
+const REQUIREMENTS = `terraform {
+  required_providers {
+    aws = { source = "registry.terraform.io/hashicorp/aws" }
+  }
+}`;
+
+const provider = (endpoint) => `provider "aws" {
+  region                      = "${REGION}"
+  skip_credentials_validation = true
+  skip_metadata_api_check     = true
+  skip_region_validation      = true
+  skip_requesting_account_id  = true
+  endpoints {
+    ec2 = "${endpoint}"
+    iam = "${endpoint}"
+    sts = "${endpoint}"
+  }
+}`;
+
+/** Call it while tests are being collected. It gives the function that starts a test's account and empty state. */
+export function openTofuProject() {
+  const cwd = scratchFolder();
+  const write = (name, text) => writeFileSync(join(cwd, name), text);
+  const offline = { TF_CLI_CONFIG_FILE: join(cwd, 'tofurc'), CHECKPOINT_DISABLE: '1' };
+
+  beforeAll(async () => {
+    const mirror = process.env.TOFU_PLUGINS;
+    if (!mirror) throw new Error('TOFU_PLUGINS is not set. Run `source .ci/tools.sh` first.');
+    write('tofurc', `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(mirror)} }\n}`);
+    write('requirements.tf', REQUIREMENTS);
+    await run('tofu', ['init', '-input=false', '-no-color'], { cwd, env: offline });
+  });
+
+  return async () => {
+    // In real time, the guard sees each call while the apply is still going on.
+    const account = await freshAccount({ realTime: true });
+    rmSync(join(cwd, 'terraform.tfstate'), { force: true });
+    write('provider.tf', provider(account.endpoint));
+    const env = { ...offline, ...account.environment(PERSONAS.terraform) };
+    const tofu = (command) => run('tofu', [command, '-auto-approve', '-input=false', '-no-color'], { cwd, env });
+    return {
+      account,
+      apply(...blocks) {
+        write('main.tf', blocks.join('\n'));
+        return tofu('apply');
+      },
+      destroy: () => tofu('destroy'),
+      group: (name) =>
+        new Group(account.ec2.groups.versions.allVisible().find((one) => one.name === name).id, account.ec2.groups),
+    };
+  };
+}
