@@ -66,7 +66,10 @@ async function changePauses(
       ? list
       : { pauses: pauses.filter(({ until }) => until > now - DAY), outbox: [...list.outbox, alert] };
   });
-  await announcePauses(services, stored).catch((error) => services.log.error('The next sweep announces it', { error }));
+  const own = stored.value.outbox.filter(({ incidentId }) => incidentId === alert.incidentId);
+  await announcePauses(services, own, stored).catch((error) =>
+    services.log.error('A later sweep announces it', { error }),
+  );
   return pausesInForce(stored.value.pauses, now);
 }
 

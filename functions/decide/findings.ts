@@ -1,5 +1,5 @@
 import { comparisons } from '../policy/checks/comparison.js';
-import { failedReplace, rejectedReplace } from '../policy/checks/failed-replace.js';
+import { failedReplace, rejectedReplace, rollsBack } from '../policy/checks/failed-replace.js';
 import { ignoredPorts } from '../policy/checks/ignored-ports.js';
 import { ownershipConflict } from '../policy/checks/ownership-conflict.js';
 import { rejectedDuplicate } from '../policy/checks/rejected-duplicate.js';
@@ -15,12 +15,13 @@ import type { Observation } from './observe.js';
 
 // Step 3: run the checks.
 
-export function losses({ known, knownRule, group, journal, policy }: Observation): Finding[] {
+export function losses({ known, knownRule, group, journal, policy, readiness }: Observation): Finding[] {
+  const evidence = (rule: Rule): NotedCall | undefined => {
+    const rejected = rejectedReplace(rule, journal, policy);
+    return rejected && readiness === 'failed-replace' && rollsBack(rejected) ? undefined : rejected;
+  };
   const replaces = comparisons(rulesOf(known), group.rules).flatMap(({ direction, knownGood, live }) => {
-    const missing = without(knownGood, live).map((rule) => ({
-      rule,
-      rejected: rejectedReplace(rule, journal, policy),
-    }));
+    const missing = without(knownGood, live).map((rule) => ({ rule, rejected: evidence(rule) }));
     // The calls are forgotten after a day; the finding is not.
     const failed = missing.filter(({ rule, rejected }) => rejected || knownRule(rule)?.keptBy === 'failed-replace');
     const rules = failed.map(({ rule }) => rule);

@@ -1,4 +1,4 @@
-import { rejectedReplace } from '../policy/checks/failed-replace.js';
+import { rejectedReplace, rollsBack } from '../policy/checks/failed-replace.js';
 import type { Settings } from '../policy/settings.js';
 import { type Rule, ruleKey } from '../rules/rule.js';
 import { DAY, MINUTE, SECOND, wholeSecond } from '../time.js';
@@ -89,13 +89,13 @@ export function journalOf({ calls, knownGood = [] }: GroupRecord, live: readonly
   return new Journal(calls, olderFirst, live);
 }
 
-/** Known-good rules that the calls alone say a failed replace has taken. CloudFormation rolls back by itself. */
+/** Known-good rules that the calls alone say a failed replace has taken, and that need not wait. */
 export function replaceSuspects(record: GroupRecord, settings: Settings): KnownRule[] {
   if (!record.calls.some((call) => call.kind === 'authorize' && call.result === 'rejected')) return [];
   const journal = journalOf(record, record.seen);
   return (record.knownGood ?? []).filter((known) => {
     const rejected = rejectedReplace(known.rule, journal, settings);
-    if (!rejected || rejected.caller.tool === 'cloudformation') return false;
+    if (!rejected || rollsBack(rejected)) return false;
     return !known.judged?.checks.includes('failed-replace') || cameBack(known, journal) !== undefined;
   });
 }

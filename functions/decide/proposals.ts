@@ -3,7 +3,7 @@ import { rejectedReplace } from '../policy/checks/failed-replace.js';
 import { type Finding, findingKey, isLoss } from '../policy/finding.js';
 import { rangeContains } from '../rules/cidr.js';
 import { distinct, without } from '../rules/diff.js';
-import { DIRECTIONS, type Direction, inDirection, type Rule } from '../rules/rule.js';
+import { DIRECTIONS, type Direction, inDirection, isAllowAllEgress, type Rule } from '../rules/rule.js';
 import { trafficOverlaps } from '../rules/traffic.js';
 import type { NotedCall } from '../trail/journal.js';
 import type { EventFinding } from './findings.js';
@@ -89,7 +89,8 @@ export function stateProposals(observation: Observation, newFindings: readonly F
       const findings = some.map(({ finding }) => finding);
       const add = distinct(some.flatMap((each) => each.add));
       const revoke = distinct(some.flatMap((each) => each.revoke));
-      const calls = callsBehind(observation, add, revoke);
+      const fromBirth = findings.flatMap(({ rules }) => rules.flatMap((rule) => bornWith(observation, rule) ?? []));
+      const calls = [...callsBehind(observation, add, revoke), ...fromBirth];
       const isNews = findings.some((finding) => !open.has(findingKey(finding)));
       return [{ kind: 'state', direction, findings, wantsRestore: action === 'restore', add, revoke, calls, isNews }];
     }),
@@ -107,7 +108,7 @@ export function eventProposals(found: readonly EventFinding[]): Proposal[] {
 
 /** Adds a lost twin back, or else revokes the new rules, after the versions that they were modified from. */
 function remedy(
-  { knownRule }: Observation,
+  observation: Observation,
   finding: Finding,
   missing: readonly Rule[],
 ): Pick<Proposal, 'add' | 'revoke'> {
@@ -120,9 +121,15 @@ function remedy(
       rangeContains(rule.peer.cidr, twin.peer.cidr) &&
       trafficOverlaps(rule, twin),
   );
-  const revoke = finding.rules.filter((rule) => !knownRule(rule));
+  const revoke = finding.rules.filter((rule) => !observation.knownRule(rule) && !bornWith(observation, rule));
   if (revoke.length === 0) return { add: lostTwins, revoke };
   return { add: missing.filter((rule) => revoke.some(({ id }) => id === rule.id)), revoke };
+}
+
+/** The Create call, if this is the egress that EC2 gives every new group. Nobody added it, so it is not revoked. */
+function bornWith({ record, journal }: Observation, rule: Rule): NotedCall | undefined {
+  const untouched = isAllowAllEgress(rule) && !journal.sighting(rule) && journal.history(rule).length === 0;
+  return untouched ? record.calls.find(({ kind }) => kind === 'create') : undefined;
 }
 
 function callsBehind({ journal }: Observation, gone: readonly Rule[], added: readonly Rule[]): NotedCall[] {

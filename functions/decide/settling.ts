@@ -35,6 +35,20 @@ export function readiness(
   return ['wait', { ...record, unsettledSince, rereadAt: doubts.length > 0 ? reread(doubts) : undefined }];
 }
 
+/** No call has come since the group was last seen, and every difference from the known good has been judged. */
+export function isOnlyWaiting({
+  calls,
+  lastSnapshotAt,
+  knownGood = [],
+  seen,
+  unexplained,
+  urgent,
+}: GroupRecord): boolean {
+  const present = knownGood.filter(({ missingSince }) => missingSince === undefined).map(({ rule }) => rule);
+  const differs = without(present, seen).length + without(seen, present).length > 0;
+  return !differs && !unexplained && !urgent && calls.every(({ notedAt }) => notedAt <= lastSnapshotAt);
+}
+
 /** The recent successful calls whose effect this read does not show. */
 export function contradicted(journal: Journal, live: readonly Rule[], now: number): Touch[] {
   const liveRules = byKey(live);

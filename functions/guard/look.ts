@@ -3,21 +3,23 @@ import { judgeAbsence, justDeleted } from '../decide/absence.js';
 import { judge } from '../decide/judge.js';
 import { factsNeeded, observe } from '../decide/observe.js';
 import type { GroupRecord } from '../decide/record.js';
+import type { Group } from '../rules/group.js';
 import type { Rule } from '../rules/rule.js';
 import { contextOf, type Services } from '../services.js';
 import { reservePlace } from '../store/breaker.js';
 import { saveSnapshots } from '../store/snapshots.js';
 
 /** Reads a group and decides. Gives the record to store, whose snapshots are stored already, and the rules read. */
-export async function look(services: Services, noted: GroupRecord): Promise<{ record: GroupRecord; live?: Rule[] }> {
+export async function look(
+  services: Services,
+  noted: GroupRecord,
+  read: () => Promise<Group | undefined>,
+): Promise<{ record: GroupRecord; live?: Rule[] }> {
   const { groupId } = noted;
-  // The read shows the group as it was at some time after this, so nothing is taken to have settled that had not.
+  // The time is taken before the read, so that nothing is thought to have settled that had not.
   const context = contextOf(services);
   if (justDeleted(noted, context.now)) return { record: judgeAbsence(noted, context) };
-  const [group, shared] = await Promise.all([
-    services.ec2.group(groupId),
-    sharedFacts(services, groupId, !!noted.knownGood),
-  ]);
+  const [group, shared] = await Promise.all([read(), sharedFacts(services, groupId, !!noted.knownGood)]);
   if (!group) return { record: judgeAbsence(noted, context) };
 
   const observation = observe(noted, group, context);

@@ -8,6 +8,7 @@ import { untilWritten } from '../store/objects.js';
 import { readRecord } from '../store/records.js';
 import { SECOND } from '../time.js';
 import type { Call } from '../trail/call.js';
+import { GroupReader } from './group-reader.js';
 import { look } from './look.js';
 
 const LEASE = 20 * SECOND;
@@ -28,6 +29,7 @@ export async function visit(services: Services, groupId: string, news: News): Pr
   let { calls, lookNow } = news;
   let stored = await readRecord(services, groupId);
   const firstDueAt = stored.value.dueAt;
+  const reader = new GroupReader(services);
 
   await untilWritten(services, groupId, async (isFirst) => {
     if (!isFirst) stored = await readRecord(services, groupId);
@@ -38,7 +40,9 @@ export async function visit(services: Services, groupId: string, news: News): Pr
         stored = saved ?? stored;
         return saved;
       }
-      const { record, live } = hasWork(noted) ? { record: noted, live: undefined } : await look(services, noted);
+      const { record, live } = hasWork(noted)
+        ? { record: noted, live: undefined }
+        : await look(services, noted, () => reader.read(noted, lookNow));
       const saved = await saveRecord(services, leased(services, record, LEASE), stored);
       if (!saved) return undefined;
       [calls, lookNow] = [[], false];

@@ -1,4 +1,4 @@
-import { announcePauses } from '../act/announce-pauses.js';
+import { announceAbandonedPauses } from '../act/announce-pauses.js';
 import { sendBreakerDigest } from '../act/breaker-digest.js';
 import { reportUnreadable } from '../act/unreadable.js';
 import type { Swept } from '../control/answers.js';
@@ -70,7 +70,10 @@ async function sweepGroups(
 
   await digest?.send(records, isFirst ? state.firstStartedAt : undefined);
   state.finishedAt = services.clock.now();
-  await Promise.all([announcePauses(services).catch(unreadable), sendBreakerDigest(services).catch(unreadable)]);
+  await Promise.all([
+    announceAbandonedPauses(services).catch(unreadable),
+    sendBreakerDigest(services).catch(unreadable),
+  ]);
   services.log.count('Sweeps');
   return { outcome: 'swept', ...counts, digestSent: digest !== undefined };
 }

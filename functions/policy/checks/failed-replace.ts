@@ -30,6 +30,11 @@ export function rejectedReplace(rule: Rule, journal: Journal, windows: Windows):
   );
 }
 
+/** CloudFormation undoes a failed deploy by itself, and a restore meanwhile would make that fail too. */
+export function rollsBack({ caller }: NotedCall): boolean {
+  return caller.tool === 'cloudformation';
+}
+
 /** Within one second: if the Revoke took every rule of the request, the duplicate can only have been met before it. */
 function cameFirst(request: NotedCall, revoke: NotedCall, journal: Journal): boolean {
   return (
