@@ -1,28 +1,19 @@
 import { cpus, loadavg, totalmem } from 'node:os';
-import type { Account } from '../test/sandbox/account.js';
 import { check } from './cases/check.js';
 import { coldStart } from './cases/cold-start.js';
 import { cost } from './cases/cost.js';
 import { largeGroup } from './cases/large-group.js';
 import { pathToAuthorize, writesOfRestore } from './cases/restore.js';
-import { MIXES, storm } from './cases/storm.js';
+import { storms } from './cases/storm.js';
 import { beyondTheQuota, largestAccount } from './cases/sweep.js';
 import { type Figure, misses, number } from './figure.js';
 import { withAccount } from './process/account.js';
 import { runNode } from './process/node.js';
 
-async function inTurn(...measurements: ((account: Account) => Promise<Figure | Figure[]>)[]): Promise<Figure[]> {
-  const figures = [];
-  for (const measure of measurements) figures.push(await withAccount(measure));
-  return figures.flat();
-}
-
-const mixes = Object.keys(MIXES) as (keyof typeof MIXES)[];
-
 const CASES: Record<string, () => Promise<Figure[]>> = {
   'cold-start': coldStart,
-  restore: () => inTurn(pathToAuthorize, writesOfRestore),
-  storm: () => inTurn(...mixes.map((mix) => (account: Account) => storm(account, mix, 20))),
+  restore: async () => [...(await withAccount(pathToAuthorize)), ...(await withAccount(writesOfRestore))],
+  storm: storms,
   'large-group': largeGroup,
   sweep: largestAccount,
   'sweep-10000': beyondTheQuota,

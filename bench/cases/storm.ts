@@ -2,7 +2,8 @@ import type { Account } from '../../test/sandbox/account.js';
 import type { Attempt } from '../../test/sandbox/actor.js';
 import type { RuleSpec } from '../../test/sandbox/ec2/rule.js';
 import type { Group } from '../../test/sandbox/group.js';
-import { atMost, type Figure, number } from '../figure.js';
+import { atMost, type Figure, noted, number } from '../figure.js';
+import { withAccount } from '../process/account.js';
 import { install, requireRules, seedGroups } from '../region.js';
 
 const EVENTS_PER_GROUP = 50;
@@ -14,26 +15,62 @@ const CONCURRENT_BATCHES = 5;
 /** The nth call on a group that began with `rules`. Every mix must end with those rules in the group. */
 type Mix = (account: Account, group: Group, rules: RuleSpec[], nth: number) => Promise<Attempt>;
 
+const pairOf = (rules: RuleSpec[], nth: number): RuleSpec[] => rules.slice(nth - (nth % 2), nth - (nth % 2) + 2);
+
+const replacing =
+  (fails: (nth: number) => boolean): Mix =>
+  ({ terraform }, group, rules, nth) => {
+    const list = pairOf(rules, nth);
+    return nth % 2 === 0
+      ? terraform.revoke(group, list)
+      : terraform.authorize(group, fails(nth) ? [...list, ...list] : list);
+  };
+
 export const MIXES = {
-  'healthy churn': ({ terraform }, group, rules, nth) =>
-    nth % 2 === 0
-      ? terraform.revoke(group, rules.slice(nth, nth + 2))
-      : terraform.authorize(group, rules.slice(nth - 1, nth + 1)),
-  wipes: ({ person }, group, rules, nth) => person.revoke(group, rules.slice(nth, nth + 1)),
-  'failed replaces': ({ terraform }, group, rules, nth) => {
-    const list = rules.slice(nth - (nth % 2), nth - (nth % 2) + 2);
-    return nth % 2 === 0 ? terraform.revoke(group, list) : terraform.authorize(group, [...list, ...list]);
-  },
+  'healthy churn': replacing(() => false),
+  'wipes, a rule at a time': ({ person }, group, rules, nth) => person.revoke(group, rules.slice(nth, nth + 1)),
+  'churn that ends in a failed replace': replacing((nth) => nth === EVENTS_PER_GROUP - 1),
 } satisfies Record<string, Mix>;
 
+export async function storms(): Promise<Figure[]> {
+  const concurrently = (measure: (account: Account) => Promise<Figure>): Promise<Figure> =>
+    withAccount((account) => {
+      account.lambda.concurrency = CONCURRENT_BATCHES;
+      return measure(account);
+    });
+  const figures: Figure[] = [];
+  for (const mix of Object.keys(MIXES) as (keyof typeof MIXES)[]) {
+    figures.push(await concurrently((account) => storm(account, mix, 20)));
+  }
+  return [...figures, await concurrently(separateFailures)];
+}
+
+export async function storm(account: Account, mix: keyof typeof MIXES, groups: number): Promise<Figure> {
+  const { what, calls, detail } = await play(account, MIXES[mix], groups);
+  return atMost(`${what}, ${mix}: EC2 calls`, calls, CALLS_PER_GROUP * groups, { detail });
+}
+
+/** Each of these is an outage of its own, and none may wait for the next, so the budget for a storm cannot apply. */
+async function separateFailures(account: Account): Promise<Figure> {
+  const { what, calls, detail } = await play(
+    account,
+    replacing(() => true),
+    4,
+  );
+  return noted(`${what}, every replace failing: EC2 calls`, `${calls} (${detail})`);
+}
+
 /** Counts until nothing is left to do, so the restores, their own events and the looks after probation are in it. */
-export async function storm(account: Account, mix: keyof typeof MIXES, groupCount: number): Promise<Figure> {
+async function play(
+  account: Account,
+  mix: Mix,
+  groupCount: number,
+): Promise<{ what: string; calls: number; detail: string }> {
   const groups = seedGroups(account, groupCount, EVENTS_PER_GROUP).map((group) => ({ group, rules: group.ingress() }));
   await install(account);
-  account.lambda.concurrency = CONCURRENT_BATCHES;
   // The groups take turns, so that a batch of ten has as many groups in it as it can.
   for (let nth = 0; nth < EVENTS_PER_GROUP; nth++) {
-    for (const { group, rules } of groups) await MIXES[mix](account, group, rules, nth);
+    for (const { group, rules } of groups) await mix(account, group, rules, nth);
   }
   const events = account.events.log.length;
   await account.settle();
@@ -41,6 +78,5 @@ export async function storm(account: Account, mix: keyof typeof MIXES, groupCoun
 
   const count = (service: string): number => account.requests({ who: 'guard', service }).length;
   const detail = `${account.writes().length} of them writes; ${number(count('s3'))} S3 requests; ${account.alerts().length} alerts`;
-  const what = `${number(events)} events on ${groupCount} groups, ${mix}: EC2 calls`;
-  return atMost(what, count('ec2'), CALLS_PER_GROUP * groupCount, { detail });
+  return { what: `${number(events)} events on ${groupCount} groups`, calls: count('ec2'), detail };
 }

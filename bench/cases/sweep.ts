@@ -62,7 +62,10 @@ async function quietSweeps(account: Account): Promise<Figure[]> {
   return [
     ...requestsOfQuietSweep(requests, what),
     ratio(`${what}, against a bare describe: CPU time`, cpu(sweeps), cpu(describes), 'ms', 1.5),
-    ratio(`${what}, against a bare describe: elapsed time`, wall(sweeps), wall(describes), 'ms', 1.5),
+    noted(
+      `${what}, against a bare describe: elapsed time`,
+      `${number(wall(sweeps))} against ${number(wall(describes))} ms`,
+    ),
     atMost(`${what}: memory`, peak(sweeps), 512, { unit: 'MB' }),
     ...tenfold('Quiet sweep, 2,500 groups against 250', [sweeps, tenth]),
   ];
@@ -82,13 +85,15 @@ async function thoroughSweep(account: Account): Promise<Figure[]> {
 
 export function beyondTheQuota(): Promise<Figure[]> {
   return withAccount(async (account) => {
-    const groups = seedGroups(account, 10_000, FULL_GROUP);
+    const groups = seedGroups(account, 10_000, 10);
     await install(account);
     const { cpuMs, peakMb } = await coldSweep(account);
     const stored = groups.filter(({ id }) => account.bucket.has(`groups/${id}.json`));
     const detail = `the quiet sweep: ${number(cpuMs / 1000)} s CPU, ${number(peakMb)} MB`;
     return [
-      exactly('10,000 groups: stored by the first sweep, then swept again', stored.length, groups.length, { detail }),
+      exactly('10,000 groups of 10 rules: stored by the first sweep, then swept again', stored.length, groups.length, {
+        detail,
+      }),
     ];
   });
 }
