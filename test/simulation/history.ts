@@ -14,7 +14,7 @@ export type Act =
   | { act: 'healthy-replace'; by: Tool; addsOne: boolean; gap: number }
   | { act: 'roll-back'; gap: number }
   | { act: 'remove' | 'add'; by: Who; pick: number }
-  | { act: 'fix' | 'close-again' | 'open-to-world' | 'modify'; by: Who }
+  | { act: 'fix' | 'close-again' | 'close-too' | 'open-to-world' | 'modify'; by: Who }
   | { act: 'destroy'; by: Who; detaches: boolean; gap: number }
   | { act: 'ci-job'; stay: number }
   | { act: 'pause'; everyGroup: boolean; minutes: number }
@@ -30,7 +30,8 @@ export interface Fault {
   /** The start of a port's name, such as `bucket` or `ec2.authorize`. */
   on: string;
   skip: number;
-  times: number;
+  /** An outage meets every such call for three minutes. */
+  times: number | 'outage';
 }
 
 export interface Step {
@@ -92,7 +93,10 @@ const ending = rarely<Ending>('duplicate', 2, one('raced', 'throttled', 'denied'
 const deployer = weighted<Who>([3, tool], [1, human]);
 
 const wipe = record({ act: one('wipe'), by: anyone, oneByOne: flag, byId: flag, gap: one(0, 0, 1, 4, 8, 30) });
-const reaction = record({ act: one('fix', 'close-again', 'open-to-world', 'modify'), by: human });
+const reaction = record({
+  act: one('fix', 'fix', 'close-again', 'close-again', 'close-too', 'open-to-world', 'open-to-world', 'modify'),
+  by: human,
+});
 const edit = record({ act: one('remove', 'add'), by: anyone, pick });
 const destroy = record({ act: one('destroy'), by: anyone, detaches: flag, gap });
 const operator = weighted<Act>(
@@ -120,8 +124,9 @@ const act = weighted<Act>(
 
 const port = one('', '', 'bucket.put', 'bucket', 'ec2.authorize', 'ec2.authorize', 'ec2', 'topic', 'queue');
 const skip = weighted([3, one(0)], [3, fc.nat(4)], [1, fc.nat(24)]);
-const fault = record<Fault>({ fault: one(...FAULTS), on: port, skip, times: rarely(1, 3, one(2, 3, 8)) });
-const event = one([0], [0], [2], [7], [25], [80], [400], [0, 0], [0, 20], [3, 700], [], []);
+const times = weighted<Fault['times']>([24, one(1)], [7, one(2, 3, 8)], [1, one('outage')]);
+const fault = record<Fault>({ fault: one(...FAULTS), on: port, skip, times });
+const event = one<number[][]>([0], [0], [2], [7], [25], [80], [400], [0, 0], [0, 20], [3, 700], [], []);
 const interruption = weighted<Act>([5, reaction], [2, wipe], [1, edit], [2, destroy], [3, operator], [2, surroundings]);
 
 const step = record<Step>({

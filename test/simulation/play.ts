@@ -24,7 +24,7 @@ export async function play(history: History): Promise<{ truth: Truth; story(): s
     await scheduler.run(DRAINS_WITHIN, () => world.isQuiet);
     await scheduler.run(2 * MINUTE, () => account.readsAreCurrent);
     noteCalm(world);
-    return world.isQuiet;
+    return world.isQuiet && !world.isFlooded;
   };
 
   for (const group of history.groups) account.seed(group);
@@ -37,7 +37,7 @@ export async function play(history: History): Promise<{ truth: Truth; story(): s
   let drained = await drain();
   wire.disarm();
   account.ec2.versions.staleSeconds = 0;
-  if (drained) {
+  if (drained && account.unannounced.size > 0) {
     // A sweep that was killed keeps its lease for as long as it could have run.
     await scheduler.run(SWEEP_EVERY);
     world.sweep();

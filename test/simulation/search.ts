@@ -6,9 +6,10 @@ import { alerts } from './properties/alerts.js';
 import { breaker } from './properties/breaker.js';
 import { losses } from './properties/losses.js';
 import { rest } from './properties/rest.js';
+import { unwanted } from './properties/unwanted.js';
 import { writes } from './properties/writes.js';
 
-const PROPERTIES = [rest, writes, addingBack, losses, alerts, breaker];
+const PROPERTIES = [rest, writes, addingBack, losses, unwanted, alerts, breaker];
 
 export interface Failure {
   seed: number;

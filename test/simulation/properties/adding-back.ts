@@ -36,7 +36,16 @@ const HOLDS: Record<string, (each: Case) => boolean> = {
   paused: ({ truth, group, invocation, write, removal }) =>
     surelyPaused(truth, group, invocation.startedAt, write.at) ||
     surelyPaused(truth, group, second(removal.at), removal.at),
-  'trusted-caller': ({ removal }) => removal.by.trusted,
+  'trusted-caller': ({ group, removal, key, invocation }) =>
+    removal.by.trusted ||
+    group.calls.some(
+      (call) =>
+        call.by.trusted &&
+        call.kind === 'revoke' &&
+        call.at >= removal.at &&
+        call.asked.includes(key) &&
+        knows(invocation, call),
+    ),
   'deploy-removed': ({ truth, removal, failedReplace, undoesModify }) =>
     removal.by.kind === 'tool' && !failedReplace && !undoesModify && !truth.settings.restoreAfterDeploys,
   'being-deleted': ({ group, invocation, removal, undoesModify }) =>

@@ -1,60 +1,22 @@
-import type { Direction, StoredRule } from '../../sandbox/ec2/rule.js';
-import { type Call, type Group, has, isOwn, keyOf, NEVER, rulesAt, type Truth } from '../truth.js';
+import type { StoredRule } from '../../sandbox/ec2/rule.js';
+import { type Call, type Group, has, isOwn, keyOf, NEVER, rulesAt } from '../truth.js';
 import { clockTime } from '../world/diary.js';
 import { DAY, HOUR, MINUTE, SECOND } from '../world/scheduler.js';
-import {
-  inAlertMode,
-  isSensitive,
-  isUnwanted,
-  maybePaused,
-  ownAddition,
-  placesTaken,
-  rejectionsOf,
-  restores,
-} from './contract.js';
+import { isSensitive, ownAddition, rejectionsOf, restores } from './contract.js';
+import { type Episode, episodes, isEmpty, isHeld, isRestless, operatorTookOver, ownWrites } from './episodes.js';
 import type { Property, Trials } from './property.js';
-
-/** One direction of a group, from one calm moment to the next. */
-interface Episode {
-  truth: Truth;
-  group: Group;
-  direction: Direction;
-  from: number;
-  to: number;
-  /** The calls of others on the group, in either direction. */
-  calls: Call[];
-  /** The rules that were surely known good at the start. */
-  known: StoredRule[];
-}
 
 /** Once the faults stop, a loss that no hold covers has been restored, and every other one reported. */
 export const losses: Property = {
   names: ['wipe-restored', 'failed-replace-restored', 'loss-reported'],
   examine(truth, trials) {
-    for (const group of truth.groups) {
-      for (const [position, to] of group.calmAt.entries()) {
-        const from = group.calmAt[position - 1];
-        if (from === undefined) continue;
-        const calls = group.calls.filter((call) => call.at > from && call.at <= to && !isOwn(call));
-        const atStart = rulesAt(group, from);
-        for (const direction of new Set(calls.flatMap(({ removed }) => removed.map((rule) => rule.direction)))) {
-          const known = atStart.filter(
-            (rule) =>
-              rule.direction === direction && (group.initial.includes(rule) || !mayBeBarred(truth, group, rule)),
-          );
-          const episode = { truth, group, direction, from, to, calls, known };
-          checkFailedReplaces(episode, trials);
-          checkWipe(episode, trials);
-          checkReported(episode, trials);
-        }
-      }
+    for (const episode of episodes(truth)) {
+      checkFailedReplaces(episode, trials);
+      checkWipe(episode, trials);
+      checkReported(episode, trials);
     }
   },
 };
-
-function mayBeBarred(truth: Truth, group: Group, rule: StoredRule): boolean {
-  return group.calls.some(({ after }) => after.includes(rule) && isUnwanted(truth, rule, after));
-}
 
 function checkFailedReplaces(episode: Episode, trials: Trials): void {
   const { truth, group, calls, known, to } = episode;
@@ -122,7 +84,12 @@ function checkReported({ truth, group, direction, calls, known, from, to }: Epis
   const isVisit = (rule: StoredRule): boolean =>
     calls.some((call) => has(call.removed, keyOf(rule)) && mayBeVisit(group, call, keyOf(rule)));
   const deleted = calls.some(({ kind, error }) => kind === 'delete' && !error);
-  if (deleted || known.every(isVisit) || operatorTookOver(truth, group, from, to)) {
+  const last = calls.findLast(({ removed }) => !isEmpty(removed, direction));
+  const judgedWithVisitor = last?.removed.every((rule) => {
+    const added = isVisit(rule) && ownAddition(group, last, keyOf(rule));
+    return added && added.at > from && last.visibleAt - added.at >= (truth.settings.settleSeconds - 1) * SECOND;
+  });
+  if (deleted || known.every(isVisit) || judgedWithVisitor || operatorTookOver(truth, group, from, to)) {
     trials.exempt('loss-reported');
     return;
   }
@@ -143,31 +110,6 @@ function checkReported({ truth, group, direction, calls, known, from, to }: Epis
   trials.check('loss-reported', told, () => `silence: ${group.name} has no ${direction} rule at ${clockTime(to)}`);
 }
 
-/** The holds that are the same for every kind of loss. */
-function isHeld({ truth, group, direction, calls, from, to }: Episode, removal: Call): boolean {
-  return (
-    inAlertMode(truth, group) ||
-    group.kind === 'default' ||
-    maybePaused(truth, group, removal.at, to) ||
-    operatorTookOver(truth, group, from, to) ||
-    placesTaken(truth, group.id, removal.at, to) >= truth.settings.maxRestoresPerHour ||
-    calls.some((call) => call.kind === 'delete' || (call.by.trusted && !call.error && call.direction === direction))
-  );
-}
-
-function operatorTookOver({ requests }: Truth, group: Group, from: number, to: number): boolean {
-  return requests.some(
-    ({ action, groupId, at }) => groupId === group.id && /accept|restore/.test(action) && at > from && at <= to,
-  );
-}
-
-/** Calls, or their events, went on for so long that the group may have been judged while it was still changing. */
-function isRestless({ calls, truth }: Episode): boolean {
-  const heard = calls.filter(({ handedAt }) => handedAt < NEVER).map(({ handedAt }) => handedAt);
-  const last = Math.max(...heard, ...calls.map(({ visibleAt }) => visibleAt));
-  return last + truth.settings.deploySettleSeconds * SECOND - Math.min(...calls.map(({ at }) => at)) >= 5 * MINUTE;
-}
-
 /** Before the guard heard that the replace had failed, the rule may have left the known good by right. */
 function mayHaveLeft({ truth, calls, direction }: Episode, removal: Call, heardAt: number): boolean {
   const { probationSeconds, settleSeconds } = truth.settings;
@@ -186,8 +128,7 @@ function cannotComeBack({ group, from, to }: Episode, rule: StoredRule): boolean
       isOwn(call) &&
       call.at > from &&
       call.at <= to &&
-      call.asked.includes(keyOf(rule)) &&
-      (call.error === 'RulesPerSecurityGroupLimitExceeded' ||
+      ((call.error === 'RulesPerSecurityGroupLimitExceeded' && call.direction === rule.direction) ||
         (call.error === 'InvalidGroup.NotFound' && rule.peer.startsWith('sg-'))),
   );
 }
@@ -200,14 +141,4 @@ function stillOwed({ group, direction, from }: Episode): string[] {
   return earlier
     .flatMap(({ removed, at }) => (lastLoss && at <= lastLoss.at + MINUTE ? removed.map(keyOf) : []))
     .filter((key) => !has(live, key));
-}
-
-function ownWrites(group: Group, keys: string[], from: number, to: number): number {
-  return group.calls.filter(
-    (call) => isOwn(call) && call.at > from && call.at <= to && call.asked.some((key) => keys.includes(key)),
-  ).length;
-}
-
-function isEmpty(rules: readonly StoredRule[], direction: Direction): boolean {
-  return !rules.some((rule) => rule.direction === direction);
 }

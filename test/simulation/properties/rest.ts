@@ -5,8 +5,8 @@ import type { Property } from './property.js';
 export const rest: Property = {
   names: ['queue-drains', 'no-crash', 'own-events-start-nothing'],
   examine({ drained, crashes, echoedAt, groups, alerts }, trials) {
+    trials.check('queue-drains', drained, () => 'endless: messages multiply, or go on for two hours');
     trials.check('no-crash', crashes.length === 0, () => `crash: ${crashes[0]}`);
-    trials.check('queue-drains', drained, () => 'endless: the queue is not empty two hours after the last step');
     if (echoedAt === NEVER) return;
     const reactions = [...groups.flatMap(({ calls }) => calls.filter(isOwn)), ...alerts];
     const isSilent = reactions.every(({ at }) => at <= echoedAt);

@@ -5,7 +5,7 @@ import { build, type Plugin } from 'esbuild';
 import { count, emptyTally, type Failure, type Tally } from '../search.js';
 import type { Job } from './worker.js';
 
-const CHUNK = 100;
+const CHUNK = 25;
 
 /** Threads that play histories, from one bundle of the simulation and the functions as they are now. */
 export class Pool {
@@ -13,13 +13,20 @@ export class Pool {
 
   static async start(threads: number, plugins: Plugin[] = []): Promise<Pool> {
     const entryPoints = [fileURLToPath(new URL('worker.ts', import.meta.url))];
-    const { outputFiles } = await build({ entryPoints, plugins, bundle: true, platform: 'node', write: false });
+    const { outputFiles } = await build({
+      entryPoints,
+      plugins,
+      bundle: true,
+      platform: 'node',
+      format: 'iife',
+      write: false,
+    });
     // Nearly all that a history allocates is garbage by its end, so a large nursery saves most of the collecting.
     const options = { eval: true, resourceLimits: { maxYoungGenerationSizeMb: 192 } };
     return new Pool(Array.from({ length: threads }, () => new Worker(outputFiles[0]?.text ?? '', options)));
   }
 
-  /** `goOn` sees the tally after every hundred histories. */
+  /** `goOn` sees the tally before each further chunk of histories. */
   async search(firstSeed: number, howMany: number, goOn: (tally: Tally) => boolean): Promise<Tally> {
     const total = emptyTally();
     let started = 0;

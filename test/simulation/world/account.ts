@@ -6,7 +6,7 @@ import { SecurityGroups } from '../../sandbox/ec2/security-groups.js';
 import { trailEvent } from '../../sandbox/ec2/trail-record.js';
 import { writes } from '../../sandbox/ec2/writes.js';
 import type { GroupPlan } from '../history.js';
-import { type Call, type Caller, type Group, type Invocation, isOwn, keyOf, NEVER } from '../truth.js';
+import { type Call, type Caller, type Group, isOwn, keyOf, NEVER } from '../truth.js';
 import { catalogue, picked } from './catalogue.js';
 import { callText, type Diary } from './diary.js';
 import type { Queue } from './queue.js';

@@ -58,10 +58,10 @@ export async function perform(scene: Scene, does: Act): Promise<void> {
       return void hands.revoke(picked(live, does.pick));
     case 'add':
       return void hands.authorize(picked(spare, does.pick).slice(0, 2));
-    case 'fix': {
-      const lost = group.calls.flatMap(({ removed }) => removed).filter((rule) => rule.direction === direction);
-      return void hands.authorize(hands.absent(lost));
-    }
+    case 'fix':
+      return void hands.authorize(hands.lost);
+    case 'close-too':
+      return void hands.revoke(hands.lost.slice(-1));
     case 'close-again': {
       const restored = group.calls.filter(isOwn).flatMap(({ added }) => added);
       return void hands.revoke(live.filter((rule) => has(restored, keyOf(rule))));

@@ -5,6 +5,7 @@ import { MINUTE, type Scheduler, SECOND } from './scheduler.js';
 
 /** A fault that has met no call by then is dropped, so faults do stop. */
 const ARMED_FOR = 8 * MINUTE;
+const OUTAGE = 3 * MINUTE;
 /** Three attempts of four seconds each. */
 const SDK_GIVES_UP = 12 * SECOND;
 
@@ -46,8 +47,10 @@ export class Wire {
     private readonly diary: Diary,
   ) {}
 
-  arm(trap: Omit<Trap, 'until'>): void {
-    this.#traps.push({ ...trap, until: this.scheduler.now + ARMED_FOR });
+  arm({ times, ...trap }: Omit<Trap, 'until' | 'times'> & Pick<Fault, 'times'>): void {
+    const { now } = this.scheduler;
+    if (times === 'outage') this.#traps.push({ ...trap, times: Number.POSITIVE_INFINITY, until: now + OUTAGE });
+    else this.#traps.push({ ...trap, times, until: now + ARMED_FOR });
   }
 
   disarm(): void {

@@ -24,6 +24,11 @@ export class Hands {
     return this.world.account.rules(this.group.id).filter(({ direction }) => direction === this.direction);
   }
 
+  get lost(): RuleSpec[] {
+    const removed = this.group.calls.flatMap((call) => call.removed);
+    return this.absent(removed.filter(({ direction }) => direction === this.direction));
+  }
+
   absent(rules: readonly RuleSpec[]): RuleSpec[] {
     const live = this.live.map(keyOf);
     return [...new Map(rules.map((rule) => [this.#key(rule), rule]))].flatMap(([key, rule]) =>

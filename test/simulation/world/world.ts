@@ -17,9 +17,11 @@ import { type Delivery, Queue } from './queue.js';
 import { Scheduler, SECOND } from './scheduler.js';
 
 const TIME_OUTS = { guard: 30 * SECOND, control: 120 * SECOND, sweep: 600 * SECOND };
+const SPARE_INVOCATIONS = 400;
+const INVOCATIONS_PER_CALL = 40;
 const OWN_ROLES = { guard: principalArn(CALLERS.guard.persona), control: principalArn(CALLERS.control.persona) };
 /** What a fault, a race or a request about a group that is gone may throw. Anything else is a crash. */
-const EXPECTED = /^(Outage|Refused|LeaseOver|Busy|BadRequest):|Others kept writing|S3 did not take/;
+const EXPECTED = /^(Outage|Refused|LeaseOver|Busy|BadRequest):|Others kept writing|S3 did not take|has still not been sent/;
 
 type Services = ServicesWithTrails & { inbox: Inbox };
 
@@ -78,7 +80,14 @@ export class World {
     });
   }
 
+  /** Messages have multiplied. The guard is not invoked any more, so that the history still ends. */
+  get isFlooded(): boolean {
+    const calls = this.account.groups.reduce((sum, group) => sum + group.calls.length, 0);
+    return this.#invocations > SPARE_INVOCATIONS + INVOCATIONS_PER_CALL * calls;
+  }
+
   #guard(messages: Delivery[]): void {
+    if (this.isFlooded) return;
     const batch = messages.flatMap(({ call }) => call ?? []);
     for (const call of batch) call.handedAt = Math.min(call.handedAt, this.scheduler.now);
     this.#invoke({ who: 'guard', batch }, async (services) => {

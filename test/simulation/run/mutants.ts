@@ -1,0 +1,131 @@
+/** A bug to plant: in `file`, under functions/, the one occurrence of `from` becomes `to`. */
+export interface Mutant {
+  bug: string;
+  file: string;
+  from: string;
+  to: string;
+}
+
+function withoutHold(hold: string): Mutant {
+  return {
+    bug: `ignores the hold ${hold}`,
+    file: 'decide/verdict.ts',
+    from: 'hold.applies(whole)',
+    to: `hold.id !== '${hold}' && hold.applies(whole)`,
+  };
+}
+
+export const MUTANTS: Mutant[] = [
+  ...['alert-mode', 'trusted-caller', 'unknown-caller', 'managed', 'repeated'].map(withoutHold),
+  ...['deploy-removed', 'being-deleted', 'not-in-use', 'unsettled'].map(withoutHold),
+  { bug: 'never reads the pauses', file: 'act/facts.ts', from: 'pausesOf(stored.value, groupId)', to: '[]' },
+  { bug: 'reopens sensitive rules', file: 'decide/holds.ts', from: "holds.push('sensitive-rule')", to: '{}' },
+  {
+    bug: 'does not wait for a deploy to settle',
+    file: 'decide/note-calls.ts',
+    from: 'settings.deploySettleSeconds',
+    to: 'settings.settleSeconds',
+  },
+  {
+    bug: 'takes a throttled call for a failed replace',
+    file: 'trail/error-codes.ts',
+    from: "result: 'throttled'",
+    to: "result: 'rejected'",
+  },
+  {
+    bug: 'restores the rule that a failed deploy meant to drop',
+    file: 'decide/proposals.ts',
+    from: 'replace?.rules ?? missing',
+    to: 'missing',
+  },
+  {
+    bug: 'restores rules without their descriptions',
+    file: 'act/rule-writer.ts',
+    from: 'this.ec2.authorize(this.groupId, rules)',
+    to: 'this.ec2.authorize(this.groupId, rules.map((rule) => ({ ...rule, description: undefined })))',
+  },
+  {
+    bug: 'revokes old rules that a finding names',
+    file: 'decide/proposals.ts',
+    from: 'finding.rules.filter((rule) => !knownRule(rule))',
+    to: 'finding.rules',
+  },
+  {
+    bug: 'revokes in spite of keepExtra',
+    file: 'decide/operator.ts',
+    from: 'if (keepExtra)',
+    to: 'if (false)',
+  },
+  {
+    bug: 'resumes a restore without asking what happened since',
+    file: 'act/finish-work.ts',
+    from: 'resumed(record, restore, group, pauses, contextOf(services))',
+    to: 'restore',
+  },
+  {
+    bug: 'drops an alert that SNS did not take',
+    file: 'act/finish-work.ts',
+    from: 'await send(services, lease, alert)',
+    to: 'await send(services, lease, alert).catch(() => {})',
+  },
+  {
+    bug: 'gives a repeated alert a new incidentId',
+    file: 'act/finish-work.ts',
+    from: 'services.topic.publish(alert)',
+    to: "services.topic.publish({ ...alert, incidentId: 'inc-' + services.clock.now() })",
+  },
+  {
+    bug: 'works on a group that is leased to another',
+    file: 'act/save.ts',
+    from: 'lease.until > now',
+    to: 'false',
+  },
+  {
+    bug: 'sends no reminder after a crash',
+    file: 'guard/visit.ts',
+    from: ' || news.redelivered',
+    to: '',
+  },
+  {
+    bug: 'takes an outage for a refusal',
+    file: 'act/rule-writer.ts',
+    from: 'if (error instanceof Refused) return error;',
+    to: "return error instanceof Refused ? error : new Refused('Outage');",
+  },
+  {
+    bug: 'gives up on all rules when one is refused',
+    file: 'act/rule-writer.ts',
+    from: 'rules.length === 1 || noRoom',
+    to: 'true',
+  },
+  {
+    bug: "takes its own events for somebody else's",
+    file: 'decide/note-calls.ts',
+    from: '!isOwn(call) && ',
+    to: '',
+  },
+  {
+    bug: 'goes ahead without a place in the breaker',
+    file: 'store/breaker.ts',
+    from: 'return reserved;',
+    to: 'return true;',
+  },
+  {
+    bug: 'opens the breaker one group early',
+    file: 'store/breaker.ts',
+    from: 'others.length >= settings',
+    to: 'others.length + 1 >= settings',
+  },
+  {
+    bug: 'sweeps past a changed group',
+    file: 'sweep/compare.ts',
+    from: 'entry.outline !== outlineFingerprint(rules)',
+    to: 'false',
+  },
+  {
+    bug: 'rereads a deleted group for ever',
+    file: 'decide/absence.ts',
+    from: 'mayExist && now < absentSince + MAX_READ_LAG',
+    to: 'true',
+  },
+];
