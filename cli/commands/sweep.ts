@@ -1,4 +1,4 @@
-import { counted } from '../../functions/alerts/headline.js';
+import { counted } from '../../functions/counted.js';
 import { EXIT } from '../failure.js';
 import type { Session } from '../session.js';
 

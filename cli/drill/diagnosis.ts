@@ -1,5 +1,5 @@
-import { counted } from '../../functions/alerts/headline.js';
 import type { Status } from '../../functions/control/answers.js';
+import { counted } from '../../functions/counted.js';
 import { HOLD_REASONS, type HoldId } from '../../functions/policy/hold-reasons.js';
 import type { QueueDepth } from './queue-depth.js';
 

@@ -1,6 +1,6 @@
-import { counted } from '../../functions/alerts/headline.js';
 import { plainText } from '../../functions/alerts/plain-text.js';
 import type { GroupRestore } from '../../functions/control/answers.js';
+import { counted } from '../../functions/counted.js';
 import type { Diff } from '../../functions/rules/diff.js';
 import { type Session, whereText } from '../session.js';
 import type { Colours } from '../terminal.js';
