@@ -2,7 +2,9 @@ import type { CheckId, Finding } from '../../functions/policy/finding.js';
 import type { Place, Unresolved } from './model.js';
 
 /** A finding as in an alert, with the resource to change and the way to change it. */
-export interface PlacedFinding extends Finding, Place {
+export interface PlacedFinding extends Omit<Finding, 'check'>, Place {
+  /** No deployed group can hold an invalid rule, so the guard has no such check. */
+  check: CheckId | 'invalid-rule';
   /** The group's address, or its id where the input does not define it. */
   group: string;
   groupId?: string;
@@ -32,7 +34,7 @@ export interface Report {
   unresolved: Unresolved[];
 }
 
-export type Topic = CheckId | Note['note'] | 'unresolved';
+export type Topic = PlacedFinding['check'] | Note['note'] | 'unresolved';
 
 export const DESCRIPTIONS: Record<Topic, string> = {
   'empty-group': 'A group that stays loses every rule of a direction.',
@@ -43,6 +45,7 @@ export const DESCRIPTIONS: Record<Topic, string> = {
   'ignored-ports': 'Ports are given for a protocol that has none, so all are open.',
   'ownership-conflict': 'Inline rules and separate rule resources own one direction of a group.',
   'open-to-world': 'A sensitive port is open to the internet.',
+  'invalid-rule': 'A rule has a value that EC2 rejects.',
   interruption: 'A replace interrupts rules that it does not change.',
   handover: 'A rule passes from one resource to another.',
   'undeclared-rules': 'A rule resource is added to a group that may have dynamic blocks.',

@@ -33,7 +33,7 @@ describe('a replaced rule resource', () => {
     const report = check(
       plan([db(block(5432, OFFICE)), replaced(PG, pg(OFFICE), pg())], { resources: [configured(PG, {})] }),
     );
-    expect(found(report)).toEqual([`failed-replace ${PG}`, `empty-group ${PG}`]);
+    expect(found(report)).toEqual([`failed-replace ${PG}`, `empty-group ${PG}`, `invalid-rule ${PG}`]);
   });
 
   it('is no failed replace when it only overlaps another rule, which EC2 accepts', () => {
@@ -239,7 +239,7 @@ it('judges sensitive values and never shows them', () => {
       change(PG, { before: pg(VPN), after: pg(VPN, VPN, '203.0.113.0/99'), actions: ['delete', 'create'], sensitive }),
     ]),
   );
-  expect(found(report)).toEqual([`failed-replace ${PG}`, `duplicate-peer ${PG}`]);
+  expect(found(report)).toEqual([`failed-replace ${PG}`, `duplicate-peer ${PG}`, `invalid-rule ${PG}`]);
   expect(JSON.stringify(report)).not.toContain('203.0.113');
 });
 

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { ALWAYS_TWIN, APP, check, found, unresolved, WORLD } from './inputs.js';
 import { block, change, configured, DB, group, newGroup, newRule, plan, refers } from './plans.js';
 
@@ -43,8 +43,8 @@ it("joins through a module's input, whatever its key holds", () => {
 });
 
 it.each([
-  ['count.index', ['aws_security_group.web', 'count.index']],
-  ['each.value', ['each.value.id', 'each.value']],
+  ['an index from a variable', ['aws_security_group.web', 'var.order', 'count.index']],
+  ['a field of each.value', ['aws_security_group.web', 'each.value.group', 'each.value']],
   ['a local', ['local.group_id']],
   ['a choice of two', ['var.public', 'aws_security_group.web[0].id', 'aws_security_group.web[1].id']],
 ])('does not guess the group behind %s, and still judges each rule alone', (_, references) => {
@@ -55,6 +55,48 @@ it.each([
   expect(found(report)).toEqual([`open-to-world ${SSH}[0]`, `open-to-world ${SSH}[1]`]);
   expect(unresolved(report)).toEqual([`${SSH}[0]`, `${SSH}[1]`]);
   expect(report.groups).toBe(2);
+});
+
+describe('groups and rules that are repeated together', () => {
+  const WEB = 'aws_security_group.web';
+  const keyed = [newGroup(`${WEB}["a"]`), newGroup(`${WEB}["b"]`)];
+  const groupsOf = (report) => report.findings.map(({ group }) => group);
+  const opened = (groups, rules, references, more) =>
+    check(
+      plan([...groups, ...Object.entries(rules).map(([key, port]) => newRule(SSH + key, port, WORLD))], {
+        resources: [configured(SSH, on(...references), more)],
+      }),
+    );
+
+  it.each([
+    ['each.key', [WEB, 'each.key'], 'var.names'],
+    ['each.value', ['each.value.id', 'each.value'], WEB],
+  ])('are joined by %s', (_, references, over) => {
+    const report = opened(keyed, { '["b"]': 22, '["a"]': 443 }, references, { for_each_expression: refers(over) });
+    expect([groupsOf(report), report.unresolved]).toEqual([[`${WEB}["b"]`], []]);
+  });
+
+  it("are joined through a module's input", () => {
+    const module = { resources: [configured(SSH, on('var.group'))] };
+    const rules = [newRule(`module.open["a"].${SSH}`, 443, WORLD), newRule(`module.open["b"].${SSH}`, 22, WORLD)];
+    const open = { expressions: { group: refers(WEB, 'each.key') }, module };
+    const report = check(plan([...keyed, ...rules], { module_calls: { open } }));
+    expect([groupsOf(report), report.unresolved]).toEqual([[`${WEB}["b"]`], []]);
+  });
+
+  it("are not joined when the groups' keys must be worked out from the rules'", () => {
+    expect(opened(keyed, { '["a"]': 22, '["a-rdp"]': 3389 }, [WEB, 'each.key']).unresolved).toHaveLength(2);
+  });
+
+  it('are joined by count.index only where the order cannot matter', () => {
+    const byCount = (rules) => opened(counted, rules, [WEB, 'count.index']);
+    const alike = byCount({ '[0]': 22, '[1]': 22 });
+    expect([groupsOf(alike), alike.unresolved]).toEqual([[`${WEB}[0]`, `${WEB}[1]`], []]);
+    expect(byCount({ '[0]': 22, '[1]': 443 }).unresolved).toHaveLength(2);
+    expect(
+      opened([...counted, newGroup(`${WEB}[2]`)], { '[0]': 22, '[1]': 22 }, [WEB, 'count.index']).unresolved,
+    ).toHaveLength(2);
+  });
 });
 
 it('joins through an index when only one instance has no id yet', () => {

@@ -27,7 +27,7 @@ export interface Group {
   mayGainIpv6(direction: Direction): boolean;
 }
 
-export function isRealId(id: string): boolean {
+function isRealId(id: string): boolean {
   return /^(sg|vpc)-\w+$/.test(id);
 }
 
@@ -80,6 +80,11 @@ export function joinGroups(readings: Reading[]): Group[] {
       },
     ];
   });
+}
+
+/** How a finding names the group. An id that came from a sensitive value is left out. */
+export function identityOf({ info: { id }, label, role }: Group): { group: string; groupId?: string } {
+  return { group: label, groupId: isRealId(id) && (role === 'defined' || label === id) ? id : undefined };
 }
 
 export function mayBeIpv6({ peerKind }: Doubt): boolean {

@@ -5,7 +5,8 @@ import { groupBy } from '../../../functions/rules/buckets.js';
 import { ruleKey } from '../../../functions/rules/rule.js';
 import type { Place, Reading, Unresolved } from '../model.js';
 import { DESCRIPTIONS, type Note, type PlacedFinding, type Report } from '../report.js';
-import { type Group, isRealId, joinGroups } from './groups.js';
+import { type Group, identityOf, joinGroups } from './groups.js';
+import { invalidRules } from './invalid-rules.js';
 import { lossPredictions } from './losses.js';
 import { ownershipPredictions } from './ownership.js';
 import type { Predicted } from './prediction.js';
@@ -41,10 +42,14 @@ function judge(group: Group, settings: Settings, now: number): Pick<Report, 'fin
   const unproven = predictions
     .filter((each) => 'reason' in each)
     .map(({ finding: _finding, ...unresolved }): Unresolved => unresolved);
-  const doubts = group.doubts.map(({ place, reason }) => ({ ...place, reason }));
+  const invalid = invalidRules(group);
+  const doubts = group.doubts.filter((doubt) => !invalid.has(doubt)).map(({ place, reason }) => ({ ...place, reason }));
   const unidentified = group.role === 'unidentified' && group.rules.length > 0 && doubts.length === 0;
   return {
-    findings: predictions.filter((each) => 'places' in each).map((each) => placed(each, group)),
+    findings: [
+      ...predictions.filter((each) => 'places' in each).map((each) => placed(each, group)),
+      ...invalid.values(),
+    ],
     notes: predictions.filter((each): each is Note => 'note' in each),
     unresolved: unidentified ? [{ ...group.place, reason: UNIDENTIFIED }] : [...doubts, ...unproven],
   };
@@ -54,12 +59,10 @@ function placed({ finding, places, declared = [], fix }: Predicted, group: Group
   const [place = group.place, ...related] = firstOfEach(places, ({ file, address }: Place) => `${file}\n${address}`);
   const conditions = [...new Set(declared.flatMap(({ when }) => when?.label ?? []))];
   const defaults = [...new Set(declared.flatMap((each) => each.defaults ?? []))];
-  const { id } = group.info;
   return {
     ...finding,
     ...place,
-    group: group.label,
-    groupId: isRealId(id) && (group.role === 'defined' || group.label === id) ? id : undefined,
+    ...identityOf(group),
     related,
     condition: conditions.join(' and ') || undefined,
     defaults: defaults.length > 0 ? defaults : undefined,

@@ -9,6 +9,8 @@ import { type Attributes, isRecord, isScalar, knownTags, textOf } from './values
 
 const RULES_PROPERTY = { ingress: 'SecurityGroupIngress', egress: 'SecurityGroupEgress' };
 
+const GROUP_PROPERTIES = ['GroupDescription', 'GroupName', 'Tags', 'VpcId', ...Object.values(RULES_PROPERTY)];
+
 /** These add no rule to a group, but through `Fn::ForEach`. */
 const HARMLESS_TRANSFORM = /^AWS::(Serverless|LanguageExtensions|SecretsManager|CodeDeployBlueGreen)/;
 
@@ -101,7 +103,10 @@ function groupSighting(group: Resource, conditions: Conditions): Sighting {
     vpcId: textOf(symbolOf(settled(({ VpcId }) => VpcId))),
     tags: knownTags(tags.map((tag) => [tag.Key, settled(() => tag.Value)])),
   };
-  return { id: place.address, place, role: 'defined', info, owners };
+  const doubts = Object.keys(isPlain(group.properties) ? group.properties : {})
+    .filter((name) => !GROUP_PROPERTIES.includes(name))
+    .map((name) => ({ place, reason: `${name} is not a property of a security group, so it was not read.` }));
+  return { id: place.address, place, role: 'defined', info, owners, doubts };
 }
 
 function ruleSightings(
@@ -136,7 +141,7 @@ function vpcsOf(resource: Resource, conditions: Conditions): Vpc[] {
       resource,
       evaluator,
     );
-    const provided = String(evaluator.value(AmazonProvidedIpv6CidrBlock)).toLowerCase() === 'true';
+    const provided = symbolOf(evaluator.value(AmazonProvidedIpv6CidrBlock)).toLowerCase() === 'true';
     const isIpv6 = provided || [Ipv6CidrBlock, Ipv6Pool, Ipv6IpamPoolId].some((each) => evaluator.branch(each));
     return isIpv6 ? symbolOf(evaluator.value(VpcId)) : undefined;
   });

@@ -2,7 +2,7 @@ import { BadInput } from '../bad-input.js';
 import type { Reading } from '../model.js';
 import { readTemplate } from './cloudformation.js';
 import { readListing } from './describe.js';
-import { type Document, KNOWN_FORMATS } from './document.js';
+import { type Document, UNKNOWN_FORMAT } from './document.js';
 import { parseJson } from './json.js';
 import { readPulumi } from './pulumi.js';
 import { parseExport, parsePreview } from './pulumi-steps.js';
@@ -33,17 +33,23 @@ export function readInput(text: string, file: string): Reading {
   return readDocument(/^\s*[{[]/.test(text) ? parseJson(text) : parseYaml(text), file);
 }
 
+/** `jq` writes null for a field that it did not find, and that must not read as an empty list. */
+function holds(value: unknown, keys: string[]): boolean {
+  return isRecord(value) && keys.some((key) => (value[key] ?? null) !== null);
+}
+
 function readDocument({ value, resourceLines }: Document, file: string): Reading {
-  const has = (...keys: string[]): boolean => isRecord(value) && keys.some((key) => key in value);
+  const has = (...keys: string[]): boolean => holds(value, keys);
   if (has('SecurityGroups', 'SecurityGroupRules', 'Vpcs')) return readListing(value, file);
   if (has('resource_changes', 'planned_values')) return readTerraform(value, file);
   if (has('format_version') && has('values')) return readTerraform(value, file);
   if (has('Resources', 'AWSTemplateFormatVersion')) return readTemplate(value, file, resourceLines());
-  if (has('deployment')) return readPulumi(parseExport(value), file);
+  if (isRecord(value) && holds(value.deployment, ['manifest', 'resources']))
+    return readPulumi(parseExport(value), file);
   if (has('steps', 'changeSummary', 'diagnostics') && !has('format_version'))
     return readPulumi(parsePreview(value), file);
   if (has('lineage')) throw new BadInput('is a raw Terraform state. Run `terraform show -json` and check that.');
   if (has('format_version')) throw new BadInput(`is Terraform output with no plan and no state in it. ${SHOW_PLAN}`);
   if (has('resource', 'module')) throw new BadInput(SOURCE_CODE);
-  throw new BadInput(`is in no format that check knows. ${KNOWN_FORMATS}`);
+  throw new BadInput(UNKNOWN_FORMAT);
 }

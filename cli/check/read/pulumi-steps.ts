@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { groupBy } from '../../../functions/rules/buckets.js';
 import { BadInput, shaped } from '../bad-input.js';
 import type { Change } from '../model.js';
+import { UNKNOWN_FORMAT } from './document.js';
 
 const properties = z.record(z.string(), z.unknown()).nullish();
 const stateSchema = z.object({
@@ -60,6 +61,7 @@ export function parsePreview(value: unknown): Stack {
   if (preview.diagnostics?.some(({ severity }) => severity === 'error')) {
     throw new BadInput('is a preview that failed, so it lacks resources. Fix its errors and preview again.');
   }
+  if (!preview.steps && !preview.changeSummary) throw new BadInput(UNKNOWN_FORMAT);
   const steps = preview.steps ?? [];
   return {
     transitions: [...groupBy(steps, ({ urn }) => urn)].map(([urn, own]) => transitionOf(urn, own)),

@@ -1,7 +1,7 @@
 import { BadInput } from '../bad-input.js';
 import { ALWAYS, anyOf, type Condition, canHold, NEVER } from '../condition.js';
 import type { Declared } from '../model.js';
-import { type Choices, callIn, Evaluator, type Template, Undecided } from './template-values.js';
+import { type Choices, callIn, Evaluator, symbolOf, type Template, Undecided } from './template-values.js';
 import { isRecord, isScalar } from './values.js';
 
 const MAX_CASES = 256;
@@ -83,7 +83,7 @@ export class Conditions {
           .join(),
         value: 'equal',
       };
-    const parameter = isRecord(left) ? this.template.Parameters[String(left.Ref)] : undefined;
-    return { variable: JSON.stringify(left), value: String(right), allowed: parameter?.AllowedValues?.map(String) };
+    const parameter = isRecord(left) ? this.template.Parameters[symbolOf(left.Ref)] : undefined;
+    return { variable: JSON.stringify(left), value: String(right), allowed: parameter?.AllowedValues?.map(symbolOf) };
   }
 }

@@ -2,7 +2,7 @@ import type { Direction, Peer } from '../../../functions/rules/rule.js';
 import type { Owner, Place } from '../model.js';
 import type { Case, Conditions } from './template-conditions.js';
 import { callIn, type Evaluator, symbolOf } from './template-values.js';
-import { type Attributes, isRecord, type Read, readRules, Unknown, type Written } from './values.js';
+import { type Attributes, isRecord, type Read, readRules, textOf, Unknown, type Written } from './values.js';
 
 const PEER_PROPERTIES = Object.entries({
   CidrIp: 'ipv4',
@@ -24,9 +24,11 @@ export function writtenRule(node: unknown, direction: Direction, evaluator: Eval
   const entry = evaluator.branch(node);
   if (entry === undefined) return undefined;
   if (!isPlain(entry)) return new Unknown(`The ${direction} comes from a macro or function, or is no list of rules.`);
-  const [property = '', peerKind = 'group'] =
-    PEER_PROPERTIES.find(([name]) => evaluator.branch(entry[name]) !== undefined) ?? [];
-  const peer = evaluator.value(entry[property]);
+  const named = PEER_PROPERTIES.filter(([name]) => (evaluator.branch(entry[name]) ?? '') !== '');
+  const [property = '', peerKind = 'group'] = named[0] ?? [];
+  // A rule has exactly one peer, though a group may be given by both id and name.
+  const hasSeveral = named.some(([, kind]) => kind !== peerKind);
+  const peer = evaluator.value(hasSeveral ? named.map(([name]) => entry[name]) : entry[property]);
   const isRange = peerKind === 'ipv4' || peerKind === 'ipv6';
   return {
     direction,
@@ -77,5 +79,19 @@ function readCase(
     return { rules: [], doubts: [{ place, direction, peerKind: result.peerKind, reason }] };
   }
   const { rules, doubts } = readRules([result], place);
-  return { rules: rules.map((rule) => ({ ...rule, when, defaults })), doubts };
+  const proviso = provisoOf(result, defaults, when?.label);
+  return {
+    rules: rules.map((rule) => ({ ...rule, when, defaults })),
+    doubts: doubts.map((doubt) =>
+      doubt.invalid && proviso ? { ...doubt, invalid: false, reason: `${proviso}, ${doubt.reason}` } : doubt,
+    ),
+  };
+}
+
+/** Why an invalid rule may never be deployed as it was read. */
+function provisoOf({ peer }: Written, defaults: string[], condition: string | undefined): string | undefined {
+  // A default such as x.x.x.x/32 is a placeholder for the value that the deploy will be given.
+  if (defaults.length > 0) return `With the default of ${defaults.join(' and ')}`;
+  // A template that offers a choice of peers leaves it to the user to choose exactly one.
+  return condition && !textOf(peer) ? `When ${condition}` : undefined;
 }

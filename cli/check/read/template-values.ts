@@ -59,8 +59,9 @@ export class Evaluator {
     const [name, argument] = callIn(node) ?? [];
     if (name === 'Ref' && argument === 'AWS::NoValue') return undefined;
     if (name !== 'Fn::If' || !Array.isArray(argument)) return node ?? undefined;
-    const holds = this.choices.get(String(argument[0]));
-    if (holds === undefined) throw new Undecided(String(argument[0]));
+    const condition = literal(argument[0], 'the condition of an Fn::If');
+    const holds = this.choices.get(condition);
+    if (holds === undefined) throw new Undecided(condition);
     return this.branch(argument[holds ? 1 : 2]);
   }
 
@@ -81,19 +82,22 @@ export class Evaluator {
     if (name === 'Ref' && typeof argument === 'string') return this.ref(argument);
     if (name === 'Fn::Sub') return this.substitute(argument);
     const given = this.value(argument);
-    const found = name === 'Fn::GetAtt' ? this.attribute([given].flat().join('.')) : this.apply(name, [given].flat());
+    const found =
+      name === 'Fn::GetAtt' ? this.attribute([given].flat().map(symbolOf).join('.')) : this.apply(name, [given].flat());
     return (
       found ?? new Unknown(`comes from ${name}, which is not known until deployment`, `${name}(${symbolOf(given)})`)
     );
   }
 
   private apply(name: string, [first, second, third]: unknown[]): unknown {
-    if (name === 'Fn::Select' && Array.isArray(second)) return second[Number(first)];
-    if (name === 'Fn::Split' && typeof second === 'string') return second.split(String(first));
-    if (name === 'Fn::Join' && Array.isArray(second)) return joined(second, String(first));
+    if (name === 'Fn::Select' && Array.isArray(second)) return isScalar(first) ? second[Number(first)] : undefined;
+    if (name === 'Fn::Split' && typeof second === 'string')
+      return second.split(literal(first, 'the delimiter of an Fn::Split'));
+    if (name === 'Fn::Join' && Array.isArray(second))
+      return joined(second, literal(first, 'the delimiter of an Fn::Join'));
     if (name !== 'Fn::FindInMap') return undefined;
     const within = (map: unknown, key: unknown): unknown =>
-      isRecord(map) && isScalar(key) ? map[String(key)] : undefined;
+      isRecord(map) && isScalar(key) && Object.hasOwn(map, String(key)) ? map[String(key)] : undefined;
     return this.value([first, second, third].reduce(within, this.template.Mappings));
   }
 
@@ -104,7 +108,7 @@ export class Evaluator {
     const unknown = (why: string): Unknown => new Unknown(`is the parameter ${name}, which ${why}`, name);
     // Its default is the name of an SSM parameter, not the value.
     if (type.startsWith('AWS::SSM::Parameter::Value')) return unknown('is read from SSM at deployment');
-    if (String(hidden).toLowerCase() === 'true') return unknown('is NoEcho');
+    if (symbolOf(hidden).toLowerCase() === 'true') return unknown('is NoEcho');
     if (!isScalar(given) || given === '') return unknown('has no default');
     this.defaults.set(name, String(given));
     return type.includes('List')
@@ -118,8 +122,10 @@ export class Evaluator {
     const [name = '', attribute] = path.split('.');
     const resource = this.template.Resources[name];
     const { Type: type, Properties: properties } = isRecord(resource) ? resource : {};
-    if (/^AWS::EC2::(SecurityGroup\.(GroupId|Id)|VPC\.VpcId)$/.test(`${type}.${attribute}`)) return this.ref(name);
-    const isRange = /^AWS::EC2::(VPC|Subnet)$/.test(String(type)) && attribute === 'CidrBlock' && isRecord(properties);
+    if (/^AWS::EC2::(SecurityGroup\.(GroupId|Id)|VPC\.VpcId)$/.test(`${symbolOf(type)}.${attribute}`))
+      return this.ref(name);
+    const isRange =
+      /^AWS::EC2::(VPC|Subnet)$/.test(symbolOf(type)) && attribute === 'CidrBlock' && isRecord(properties);
     return (
       (isRange && this.value(properties.CidrBlock)) ||
       new Unknown(`is ${path}, which is not known until deployment`, path)
@@ -131,7 +137,7 @@ export class Evaluator {
     if (typeof text !== 'string') return new Unknown('comes from a malformed Fn::Sub');
     const parts = text.split(/\$\{([^!{}][^{}]*)\}/).map((part, at) => {
       if (at % 2 === 0) return this.value(part);
-      if (isRecord(variables) && part in variables) return this.value(variables[part]);
+      if (isRecord(variables) && Object.hasOwn(variables, part)) return this.value(variables[part]);
       return part.includes('.') ? this.attribute(part) : this.ref(part);
     });
     return joined(
@@ -139,6 +145,12 @@ export class Evaluator {
       '',
     );
   }
+}
+
+/** For an argument that CloudFormation takes only as it is written. */
+function literal(value: unknown, what: string): string {
+  if (isScalar(value)) return String(value);
+  throw new BadInput(`has something other than text as ${what}.`);
 }
 
 function joined(parts: unknown[], separator: string): unknown {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { BadInput, shaped } from '../bad-input.js';
-import { isRecord } from './values.js';
+import { isRecord, textOf } from './values.js';
 
 // The parts of `terraform show -json` that matter here. Attributes are not copied: a plan can be very large.
 
@@ -56,6 +56,7 @@ const planSchema = z.object({
   resource_changes: z.array(instanceSchema).nullish(),
   prior_state: z.object({ values: stateValues }).nullish(),
   values: stateValues,
+  planned_values: z.unknown().optional(),
   configuration: z.object({ root_module: configModule.optional() }).optional(),
 });
 
@@ -69,12 +70,19 @@ export function parsePlan(value: unknown): Plan {
   const plan = shaped(planSchema, value, 'Terraform plan');
   if (plan.errored) throw new BadInput('is a plan that failed, so it lacks resources. Fix its errors and plan again.');
   const changes = plan.resource_changes ?? [];
+  if (changes.length === 0 && !plan.prior_state && isFilled(plan.planned_values)) {
+    throw new BadInput('is a plan without its resource_changes. Check the whole output of `terraform show -json`.');
+  }
   // Addresses do not serve here: they change with `moved`, and Terraform 0.12 leaves the module out of a state's.
-  const planned = new Set(changes.map(({ mode, type, change }) => `${mode} ${type} ${change.before?.id}`));
+  const planned = new Set(changes.map(({ mode, type, change }) => `${mode} ${type} ${textOf(change.before?.id)}`));
   const unplanned = stateInstances((plan.values ?? plan.prior_state?.values)?.root_module).filter(
-    ({ mode, type, change }) => !planned.has(`${mode} ${type} ${change.before?.id}`),
+    ({ mode, type, change }) => !planned.has(`${mode} ${type} ${textOf(change.before?.id)}`),
   );
   return { instances: [...changes, ...unplanned], configuration: plan.configuration?.root_module };
+}
+
+function isFilled(values: unknown): boolean {
+  return stateInstances(shaped(stateValues, values, 'Terraform plan')?.root_module).length > 0;
 }
 
 function stateInstances(module: z.infer<typeof stateModule> | undefined): Instance[] {
@@ -92,4 +100,8 @@ export function isMarked(marks: unknown, attribute?: string): boolean {
   if (typeof marks !== 'object' || marks === null) return marks === true;
   if (attribute !== undefined) return isRecord(marks) && isMarked(marks[attribute]);
   return Object.values(marks).some((inner) => isMarked(inner));
+}
+
+export function within(module: string, name: string): string {
+  return module ? `${module}.${name}` : name;
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../functions/rules/buckets.js';
-import { type Block, type ConfigModule, type Instance, isMarked, type Plan } from './terraform-plan.js';
+import { keyedReferences, type Own } from './terraform-keys.js';
+import { type Block, type ConfigModule, type Instance, isMarked, type Plan, within } from './terraform-plan.js';
 import { isRecord } from './values.js';
 
 // A plan lists what an expression refers to, and not how it combines them. So an unknown value can be traced only
@@ -30,6 +31,10 @@ export function references({ instances, configuration }: Plan): References {
     live.flatMap(({ module_address }) => modulePath(module_address).map(({ address }) => address)),
   );
   const byCall = groupBy(modules, (address) => modulePath(address).at(-1)?.call);
+  const byOwnKey = keyedReferences(
+    (name) => byCall.get(name) ?? byResource.get(name)?.map(({ address }) => address) ?? [],
+    (name) => byResource.get(name)?.map(({ change }) => change.after) ?? [],
+  );
   const blocks = new Map<ConfigModule, Map<string, Block>>();
   const traced = new Map<string, Traced>();
   let hops = 0;
@@ -44,9 +49,12 @@ export function references({ instances, configuration }: Plan): References {
     return blocks.get(config)?.get(localName(instance));
   }
 
-  function trace(expression: unknown, module: string, block?: Block): Traced {
+  function trace(expression: unknown, module: string, block?: Block, own?: Own): Traced {
+    const written = referencesIn(expression);
+    const keyed = own && byOwnKey(written, referencesIn(block?.for_each_expression), module, own);
+    if (keyed) return remembered(keyed, module);
     return only(
-      referencesIn(expression).map((reference) => {
+      written.map((reference) => {
         if (!reference.startsWith('each.value')) return remembered(reference, module);
         return block?.for_each_expression ? trace(block.for_each_expression, module) : 'ambiguous';
       }),
@@ -95,7 +103,11 @@ export function references({ instances, configuration }: Plan): References {
     const step = modulePath(module).at(-1);
     if (!step) return 'known';
     const call = configOf(step.parent)?.module_calls[step.name];
-    return trace(call?.expressions?.[name], step.parent, call);
+    return trace(call?.expressions?.[name], step.parent, call, {
+      name: step.call,
+      address: step.address,
+      isPeer: false,
+    });
   }
 
   function output(name: string | undefined, module: string): Traced {
@@ -106,7 +118,9 @@ export function references({ instances, configuration }: Plan): References {
 
   function sourceOf(instance: Instance, attribute: string): Source | undefined {
     const block = blockOf(instance);
-    const found = trace(block?.expressions?.[attribute], instance.module_address, block);
+    const { address, module_address: module } = instance;
+    const own = { name: within(module, localName(instance)), address, isPeer: attribute !== 'security_group_id' };
+    const found = trace(block?.expressions?.[attribute], module, block, own);
     return typeof found === 'string' ? undefined : found;
   }
   return { blockOf, sourceOf };
@@ -127,7 +141,7 @@ function only(candidates: Traced[]): Traced {
 /** Terraform follows `a.b[0].id` with `a.b[0]` and `a.b`, which say nothing more. */
 function referencesIn(expression: unknown): string[] {
   if (!isRecord(expression) || !Array.isArray(expression.references)) return [];
-  const all = expression.references.map(String);
+  const all = expression.references.filter((each) => typeof each === 'string');
   return all.filter((each, at) => !['.', '['].some((next) => all[at - 1]?.startsWith(each + next)));
 }
 
@@ -145,8 +159,4 @@ function modulePath(module: string): { parent: string; name: string; call: strin
 
 function localName({ mode, type, name }: Pick<Instance, 'mode' | 'type' | 'name'>): string {
   return `${mode === 'data' ? 'data.' : ''}${type}.${name}`;
-}
-
-function within(module: string, name: string): string {
-  return module ? `${module}.${name}` : name;
 }

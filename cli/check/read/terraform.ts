@@ -5,7 +5,7 @@ import type { Change, Reading } from '../model.js';
 import { type Kind, notRead, type Resource, readResources } from './provider.js';
 import { type Block, type Instance, isMarked, parsePlan } from './terraform-plan.js';
 import { type References, references, type Source } from './terraform-references.js';
-import { type Attributes, isRecord, Unknown } from './values.js';
+import { type Attributes, isRecord, textOf, Unknown } from './values.js';
 
 const KINDS = new Map<string, Kind>([
   ['managed aws_security_group', 'group'],
@@ -47,9 +47,9 @@ export function readTerraform(value: unknown, file: string): Reading {
   /** `aws_default_security_group` adopts the group that rules may also name through its VPC. */
   const ownId = (instance: Instance): string => {
     if (instance.type !== 'aws_default_security_group' || instance.change.after?.id) return idOf(instance);
-    const vpc = vpcs.get(String(instance.change.after?.vpc_id ?? symbolOf(instance, 'vpc_id')));
+    const vpc = vpcs.get(textOf(instance.change.after?.vpc_id) ?? symbolOf(instance, 'vpc_id') ?? '');
     if (!vpc) return instance.address;
-    return String(vpc.change.after?.default_security_group_id ?? `${vpc.address}.default_security_group_id`);
+    return textOf(vpc.change.after?.default_security_group_id) ?? `${vpc.address}.default_security_group_id`;
   };
 
   const symbolOf = (instance: Instance, attribute: string): string | undefined => {
@@ -93,7 +93,7 @@ function kindOf({ mode, type }: Instance): Kind | undefined {
 }
 
 function idOf({ change, address }: Instance): string {
-  return String(change.after?.id ?? address);
+  return textOf(change.after?.id) ?? address;
 }
 
 function isIdOf({ instance, path }: Source, kind: 'group' | 'vpc'): boolean {

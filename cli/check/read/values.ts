@@ -78,7 +78,8 @@ function unknownValue(
 ): string | undefined {
   const values = { protocol, 'first port': fromPort, 'last port': toPort, [PEER_NAMES[peerKind]]: peer };
   const found = Object.entries(values).find((entry): entry is [string, Unknown] => entry[1] instanceof Unknown);
-  const port = !secret && isScalar(fromPort) && Number(fromPort) > 0 ? ` on port ${fromPort}` : '';
+  const hasPort = !secret && isScalar(protocol) && /^(tcp|udp|6|17)$/i.test(String(protocol));
+  const port = hasPort && isScalar(fromPort) && Number(fromPort) > 0 ? ` on port ${fromPort}` : '';
   return found && `The ${found[0]} of an ${direction} rule${port} ${found[1].why}.`;
 }
 

@@ -4,14 +4,14 @@ import { pathToFileURL } from 'node:url';
 import { plainText } from '../../../functions/alerts/plain-text.js';
 import { findingKey } from '../../../functions/policy/finding.js';
 import type { Place } from '../model.js';
-import { DESCRIPTIONS, type Report, type Topic } from '../report.js';
+import { DESCRIPTIONS, type PlacedFinding, type Report, type Topic } from '../report.js';
 import { findingDetails } from './text.js';
 
 export function reportSarif({ findings, notes, unresolved }: Report): object {
   const rules = Object.entries(DESCRIPTIONS).map(([id, text]) => ({ id, shortDescription: { text } }));
   const results = [
     ...findings.map((finding) => ({
-      ...result(finding.check, 'error', finding, findingDetails(finding), findingKey(finding)),
+      ...result(finding.check, 'error', finding, findingDetails(finding), subjectOf(finding)),
       relatedLocations: finding.related.map((place, id) => ({ id, ...location(place) })),
     })),
     ...notes.map((note) => result(note.note, 'note', note, [note.message, `Fix: ${note.fix}`], '')),
@@ -22,6 +22,10 @@ export function reportSarif({ findings, notes, unresolved }: Report): object {
     version: '2.1.0',
     runs: [{ tool: { driver: { name: 'sg-guardrail', rules } }, results }],
   };
+}
+
+function subjectOf({ check, ...finding }: PlacedFinding): string {
+  return check === 'invalid-rule' ? finding.message : findingKey({ check, ...finding });
 }
 
 function result(ruleId: Topic, level: string, place: Place, lines: string[], subject: string): object {

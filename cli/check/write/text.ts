@@ -1,4 +1,5 @@
 import { plainText } from '../../../functions/alerts/plain-text.js';
+import { counted } from '../../../functions/counted.js';
 import { isLoss } from '../../../functions/policy/finding.js';
 import { ruleText } from '../../../functions/rules/rule-text.js';
 import type { Colours } from '../../terminal.js';
@@ -29,8 +30,9 @@ export function reportText(report: Report, { red, yellow, cyan, green, bold, dim
 
 /** All but the check and the place, a line each. It holds users' text. */
 export function findingDetails(finding: PlacedFinding): string[] {
-  const { message, rules, group, address, related, condition, defaults, fix } = finding;
-  const listsRules = !rules.some((rule) => message.includes(ruleText(rule))) || isLoss(finding);
+  const { check, message, rules, group, address, related, condition, defaults, fix } = finding;
+  const listsRules =
+    !rules.some((rule) => message.includes(ruleText(rule))) || (check !== 'invalid-rule' && isLoss({ check }));
   return [
     message,
     ...(listsRules ? abridged(rules.map(ruleText)).map((rule) => `- ${rule}`) : []),
@@ -45,8 +47,4 @@ export function findingDetails(finding: PlacedFinding): string[] {
 function abridged(items: string[]): string[] {
   if (items.length <= MOST_LISTED) return items;
   return [...items.slice(0, MOST_LISTED), `and ${items.length - MOST_LISTED} more (--format json has all)`];
-}
-
-function counted(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
