@@ -105,7 +105,7 @@ function groupSighting(group: Resource, conditions: Conditions): Sighting {
   };
   const doubts = Object.keys(isPlain(group.properties) ? group.properties : {})
     .filter((name) => !GROUP_PROPERTIES.includes(name))
-    .map((name) => ({ place, reason: `${name} is not a property of a security group, so it was not read.` }));
+    .map((name) => ({ place, reason: `A security group has no property ${name}, so it was not read.` }));
   return { id: place.address, place, role: 'defined', info, owners, doubts };
 }
 
