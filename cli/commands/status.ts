@@ -1,6 +1,7 @@
-import { counted } from '../../functions/alerts/headline.js';
 import { plainText } from '../../functions/alerts/plain-text.js';
+import { tellingFindings } from '../../functions/alerts/telling-findings.js';
 import type { Forecast, GroupStatus, Status } from '../../functions/control/answers.js';
+import { counted } from '../../functions/counted.js';
 import { isLoss } from '../../functions/policy/finding.js';
 import { HOLD_REASONS } from '../../functions/policy/hold-reasons.js';
 import { EXIT } from '../failure.js';
@@ -83,7 +84,7 @@ function openLines(
     red(`Open findings in ${counted(open.length + openNotShown, 'group')}:`),
     ...open.flatMap((group) => [
       `  ${bold(groupText(group))}, opened ${relativeText(group.since, clock.now())}`,
-      ...group.findings.map(({ check, message }) => `    ${check}: ${message}`),
+      ...tellingFindings(group.findings).map(({ check, message }) => `    ${check}: ${message}`),
       ...group.holds.map((hold) => `    held by ${hold}: ${HOLD_REASONS[hold]}`),
     ]),
     ...(openNotShown > 0 ? [`  ...and ${openNotShown} more. \`sg-guardrail status GROUP\` shows any one.`] : []),

@@ -20,7 +20,7 @@ export const skippedSchema = z.object({
 });
 export type Skipped = z.infer<typeof skippedSchema>;
 
-export const changesSchema = z.object({
+const changesSchema = z.object({
   /** Rules that came back. `id` is the new id, and `formerId` the one that a deploy tool may still have in its state. */
   added: z.array(z.extend(ruleSchema, { formerId: z.optional(z.string()) })),
   revoked: z.array(ruleSchema),

@@ -1,6 +1,8 @@
+import { counted } from '../counted.js';
 import { isLoss } from '../policy/finding.js';
 import type { Alert } from './alert.js';
 import { shortLine } from './plain-text.js';
+import { checkNames } from './telling-findings.js';
 
 /** Leaves room in a subject for the group's id and what happened. */
 const NAME_LENGTH = 28;
@@ -12,7 +14,7 @@ export function headline(alert: Alert): string {
   if (alert.operator) return `Operator: ${operatorAction(alert)}`;
   const group = groupLabel(alert, NAME_LENGTH);
   const happened = shortLine(notes[0] ?? group, 130);
-  const checks = [...new Set(findings.map(({ check }) => check))].join(', ');
+  const checks = checkNames(findings);
   const missing = listLength(alert, 'missing', alert.missing);
   const trouble =
     missing > 0 && findings.some(isLoss) ? `lacks ${counted(missing, 'rule')}` : checks && `fails ${checks}`;
@@ -45,10 +47,6 @@ export function changeSummary(alert: Alert): string {
       return rules > 0 ? [`${counted(rules, 'rule')} ${verb}`] : [];
     })
     .join(', ');
-}
-
-export function counted(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 /** The length that a list had before the alert was cut to size. */

@@ -5,6 +5,7 @@ import { isDuplicateOfExisting } from './advice.js';
 import type { Alert, GroupSummary, Skipped } from './alert.js';
 import type { Section } from './outline.js';
 import { shortLine } from './plain-text.js';
+import { checkNames, tellingFindings } from './telling-findings.js';
 
 const DESCRIPTION_LENGTH = 60;
 
@@ -82,8 +83,8 @@ function ruleLine(rule: Listed): string {
 
 function groupLine({ groupId, groupName, findings, holds }: GroupSummary): string {
   const name = groupName ? ` "${shortLine(groupName, DESCRIPTION_LENGTH)}"` : '';
-  const [first] = findings;
-  const checks = [...new Set(findings.map(({ check }) => check))].join(', ');
-  const only = findings.length === 1 && first ? `: ${shortLine(first.message, 140)}` : '';
+  const [first, second] = tellingFindings(findings);
+  const checks = checkNames(findings);
+  const only = first && !second ? `: ${shortLine(first.message, 140)}` : '';
   return `${shortLine(groupId, 30)}${name}  ${checks}${only}${holds.length > 0 ? ` [${holds.join(', ')}]` : ''}`;
 }

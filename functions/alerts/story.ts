@@ -5,6 +5,7 @@ import type { Alert } from './alert.js';
 import { changeSummary } from './headline.js';
 import type { Section } from './outline.js';
 import { shortLine } from './plain-text.js';
+import { tellingFindings } from './telling-findings.js';
 
 const SENTENCE_LENGTH = 600;
 
@@ -41,13 +42,13 @@ export function story(alert: Alert): Section[] {
   if (outcome === 'resolved') {
     return [
       section('What happened', notes.length > 0 ? notes : ['The problem is gone.'], omitted('notes')),
-      section('What was wrong', findingLines(findings), omitted('findings')),
+      section('What was wrong', tellingFindings(findings).map(findingLine), omitted('findings')),
     ];
   }
   const who = callers(alert);
   const nothing = outcome === 'failed' ? 'The restore failed.' : 'Nothing: the group is unchanged.';
   return [
-    section('What broke', findingLines(findings), omitted('findings')),
+    section('What broke', tellingFindings(findings).map(findingLine), omitted('findings')),
     section('Who did it', who.length > 0 ? who : ['Unknown: no CloudTrail event says.'], omitted('otherCallers')),
     section('What the guardrail did', [did ? `${did}, confirmed by reading the group again.` : nothing]),
     section(did ? 'Why not the rest' : 'Why not', whyNot(alert)),
@@ -62,13 +63,6 @@ export function clockTime(isoTime: string): string {
 
 function section(title: string, sentences: string[], omitted = 0): Section {
   return { title, lines: sentences.map((sentence) => shortLine(sentence, SENTENCE_LENGTH)), omitted };
-}
-
-/** Losses come first. That a direction is empty already says that it lost rules. */
-function findingLines(findings: readonly Finding[]): string[] {
-  const emptied = new Set(findings.filter(({ check }) => check === 'empty-group').map(({ direction }) => direction));
-  const losses = findings.filter((f) => isLoss(f) && !(f.check === 'lost-rules' && emptied.has(f.direction)));
-  return [...losses, ...findings.filter((finding) => !isLoss(finding))].map(findingLine);
 }
 
 function findingLine({ check, message, errorCode, addedBy }: Finding): string {

@@ -143,3 +143,20 @@ describe("a user's text", () => {
     expect(shortened('😀😀😀😀', 6)).toBe('😀...');
   });
 });
+
+describe('one loss that fails several checks', () => {
+  const named = (incident) => published(incident).email.match(/(?<=^ {2})[a-z-]+(?=: The [a-z-]+ check fails)/gm);
+
+  it('is told once, and the JSON keeps every finding', () => {
+    const deploy = restoredDeploy(manyRules(3));
+    expect(named(deploy)).toEqual(['failed-replace']);
+    expect(named(heldWipe(manyRules(3)))).toEqual(['empty-group']);
+    expect(published({ ...deploy, outcome: 'resolved' }).email).toContain('is clear of failed-replace\n');
+    expect(published(deploy).json.findings).toHaveLength(3);
+  });
+
+  it('still says that the group is empty when the failed replace explains only some of it', () => {
+    const findings = [finding('empty-group', manyRules(3)), finding('failed-replace', manyRules(2))];
+    expect(named(restoredDeploy(manyRules(2), { findings }))).toEqual(['failed-replace', 'empty-group']);
+  });
+});

@@ -9,6 +9,7 @@ describe('status', () => {
     expect(code).toBe(1);
     expect(out).toContain(`orders-db (${db.id})`);
     expect(out).toMatch(/empty-group: .*\n(.*\n)*.*held by deploy-removed: A deploy tool removed/);
+    expect(out).not.toContain('lost-rules');
     expect(out).toContain(`npx sg-guardrail diff ${db.id}`);
 
     expect((await cli(account, 'accept orders-db')).out).toContain('- ingress tcp 5432 from 203.0.113.0/24');
