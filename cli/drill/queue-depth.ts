@@ -8,33 +8,43 @@ export interface QueueDepth {
   deadLetters: number;
 }
 
+/** What the CDK adds to a construct's path to make a logical id. */
+const HASH = /[0-9A-F]{8}$/;
+
 /** Undefined when the queues cannot be read: they are further evidence, and the drill can do without. */
-export async function queueDepth(session: Session): Promise<QueueDepth | undefined> {
-  const queues = await readQueues(session).catch(() => []);
-  const work = queues.find((queue) => queue.RedrivePolicy);
-  if (!work?.RedrivePolicy) return undefined;
-  const { deadLetterTargetArn } = JSON.parse(work.RedrivePolicy);
-  const dead = queues.find((queue) => queue.QueueArn === deadLetterTargetArn);
+export function queueDepth(session: Session): Promise<QueueDepth | undefined> {
+  return readDepth(session).catch(() => undefined);
+}
+
+async function readDepth(session: Session): Promise<QueueDepth | undefined> {
+  const resources = await resourcesByPath(session);
+  // The stack may have queues of its own. Ours stand beside the control function.
+  const [control = ''] = [...resources].find(([, id]) => id === session.install.controlFunctionName) ?? [];
+  const urls = ['Queue', 'DeadLetters'].map((id) => resources.get(control.replace(/Control$/, id)));
+  if (urls.includes(undefined)) return undefined;
+
+  const sqs = new SQSClient({ ...session.access, useQueueUrlAsEndpoint: false });
+  const [work, dead] = await Promise.all(
+    urls.map(
+      async (QueueUrl) =>
+        (await sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['All'] }))).Attributes,
+    ),
+  );
   return {
-    waiting: Number(work.ApproximateNumberOfMessages) + Number(work.ApproximateNumberOfMessagesNotVisible),
-    deadLetters: Number(dead?.ApproximateNumberOfMessages ?? 0),
+    waiting: Number(work?.ApproximateNumberOfMessages) + Number(work?.ApproximateNumberOfMessagesNotVisible),
+    deadLetters: Number(dead?.ApproximateNumberOfMessages),
   };
 }
 
-async function readQueues({ access, install }: Session): Promise<Record<string, string | undefined>[]> {
-  const sqs = new SQSClient({ ...access, useQueueUrlAsEndpoint: false });
+async function resourcesByPath({ access, install }: Session): Promise<Map<string, string | undefined>> {
   const pages = paginateListStackResources(
     { client: new CloudFormationClient(access) },
     { StackName: install.stackName },
   );
-  const queues = [];
+  const resources = new Map<string, string | undefined>();
   for await (const { StackResourceSummaries = [] } of pages) {
-    for (const { ResourceType, PhysicalResourceId: QueueUrl } of StackResourceSummaries) {
-      if (ResourceType !== 'AWS::SQS::Queue') continue;
-      queues.push(
-        (await sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['All'] }))).Attributes ?? {},
-      );
-    }
+    for (const { LogicalResourceId = '', PhysicalResourceId } of StackResourceSummaries)
+      resources.set(LogicalResourceId.replace(HASH, ''), PhysicalResourceId);
   }
-  return queues;
+  return resources;
 }

@@ -85,6 +85,15 @@ describe('a drill names the broken link', () => {
     expect([brokenLinks, why.join()]).toEqual([['queue'], expect.stringContaining('2 went to dead letters')]);
   });
 
+  it("queue, by the guardrail's own queue in a stack that has others", async () => {
+    const account = await freshAccount();
+    breaks.queue(account);
+    const [stack] = account.cloudformation.stacks.values();
+    const physicalId = `${account.endpoint}/111122223333/orders`;
+    stack.resources.unshift({ logicalId: 'AppQueue0A1B2C3D', physicalId, type: 'AWS::SQS::Queue' });
+    expect(await drill(account)).toMatchObject({ brokenLinks: ['queue'] });
+  });
+
   it('rule or queue, when it may not read the queue', async () => {
     const account = await freshAccount();
     breaks.rule(account);
