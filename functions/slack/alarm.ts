@@ -15,8 +15,6 @@ export const alarmSchema = z.object({
 });
 export type Alarm = z.infer<typeof alarmSchema>;
 
-/** What the CDK and CloudFormation add to a name. */
-const GENERATED_SUFFIX = /[0-9A-F]{8}-\w{12,13}$/;
 const STATES = { ALARM: 'Alarm', OK: 'Alarm cleared', INSUFFICIENT_DATA: 'Alarm has no data' };
 
 export function alarmOutline(alarm: Alarm): Outline {
@@ -29,7 +27,7 @@ export function alarmOutline(alarm: Alarm): Outline {
     ['What CloudWatch saw', NewStateReason],
   ] as const;
   return {
-    headline: `${STATES[NewStateValue]}: ${name.replace(GENERATED_SUFFIX, '')}`,
+    headline: `${STATES[NewStateValue]}: ${name}`,
     about: { label: name, link },
     place: plainText([account && `Account ${account}`, region, clockTime(StateChangeTime)].filter(Boolean).join(', ')),
     sections: sections.flatMap(([title, text]) =>
@@ -40,7 +38,7 @@ export function alarmOutline(alarm: Alarm): Outline {
   };
 }
 
-/** CloudFormation names an alarm after its id in infra/resources/alarms.ts. */
+/** infra/resources/alarms.ts names an alarm after the stack and its id. */
 export function isAboutSlack({ AlarmName }: Alarm): boolean {
-  return AlarmName.includes('SlackDeliveryAlarm');
+  return AlarmName.endsWith('-SlackDeliveryAlarm');
 }

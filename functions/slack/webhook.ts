@@ -12,7 +12,7 @@ export interface Time {
 }
 
 /** It has no `cause`: the errors of `fetch` can hold the URL. */
-export class SlackFailed extends Error {
+class SlackFailed extends Error {
   override name = 'SlackFailed';
 }
 

@@ -29,7 +29,7 @@ export async function channel() {
 
 export function alarm(more: object = {}): string {
   return JSON.stringify({
-    AlarmName: 'SgGuardrail-DeadLettersAlarm1A2B3C4D-Ab3dEf6hIj9l',
+    AlarmName: 'SgGuardrail-DeadLettersAlarm',
     AlarmArn: 'arn:aws:cloudwatch:eu-west-1:111122223333:alarm:SgGuardrail-DeadLetters',
     AlarmDescription: 'Events could not be handled.',
     AWSAccountId: '111122223333',

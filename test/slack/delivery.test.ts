@@ -74,7 +74,7 @@ describe('an alarm that Slack refuses', () => {
   it.each(['ALARM', 'OK'])('is only logged if it is about Slack (%s), so that it cannot loop', async (state) => {
     const { slack, log, deliver } = await channel();
     slack.token = 'revoked';
-    await deliver(alarm({ AlarmName: 'SgGuardrail-SlackDeliveryAlarm1A2B3C4D-Ab3dEf6hIj9l', NewStateValue: state }));
+    await deliver(alarm({ AlarmName: 'SgGuardrail-SlackDeliveryAlarm', NewStateValue: state }));
     expect(slack.requests).toHaveLength(1);
     expect(inspect(log.warn.mock.calls)).toContain('no_service');
   });

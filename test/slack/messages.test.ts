@@ -55,9 +55,7 @@ describe('an alarm', () => {
   it('says what it means and links to it', async () => {
     const text = await shown(alarm());
     expect(text).toMatch(/^🚨 Alarm: SgGuardrail-DeadLettersAlarm\n/);
-    expect(text).toContain(
-      '/cloudwatch/home?region=eu-west-1#alarmsV2:alarm/SgGuardrail-DeadLettersAlarm1A2B3C4D-Ab3dEf6hIj9l|',
-    );
+    expect(text).toContain('/cloudwatch/home?region=eu-west-1#alarmsV2:alarm/SgGuardrail-DeadLettersAlarm|');
     expect(text).toContain('Account 111122223333, eu-west-1, 2026-12-25 14:30:00 UTC');
     expect(text).toMatch(/Events could not be handled.*Threshold Crossed/s);
   });
