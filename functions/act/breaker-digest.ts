@@ -1,10 +1,13 @@
+import pMap from 'p-map';
 import * as z from 'zod/mini';
-import { type Alert, groupSummarySchema } from '../alerts/alert.js';
-import { blankAlert } from '../decide/incident.js';
+import { type Alert, type GroupSummary, groupSummarySchema } from '../alerts/alert.js';
+import { blankAlert } from '../decide/blank-alert.js';
 import type { GroupRecord } from '../decide/record.js';
+import { findingKey, isLoss } from '../policy/finding.js';
 import { policyFor } from '../policy/policy.js';
 import { contextOf, type Services } from '../services.js';
-import { type Slot, update } from '../store/objects.js';
+import { S3_CONCURRENCY, type Slot, update } from '../store/objects.js';
+import { readRecord } from '../store/records.js';
 import { SECOND } from '../time.js';
 import { reportUnreadable } from './unreadable.js';
 
@@ -33,7 +36,9 @@ export function sharesDigest({ outcome, holds, findings }: Alert, { group }: Gro
 
 export async function holdForDigest(services: Services, alert: Alert): Promise<void> {
   const { groupId, groupName, incidentId, findings, holds, snapshotKnownGood } = alert;
-  const summary = { groupId: groupId ?? '', groupName, incidentId, findings, holds, snapshotKnownGood };
+  // Every held group rewrites this object, so the lost rules stay in the group's record until the digest is sent.
+  const brief = findings.map((finding) => (isLoss(finding) ? { ...finding, rules: [] } : finding));
+  const summary = { groupId: groupId ?? '', groupName, incidentId, findings: brief, holds, snapshotKnownGood };
   const isRepeat = (other: Held['groups'][number]): boolean =>
     other.snapshotKnownGood === snapshotKnownGood && other.groupId === groupId;
   const stored = await update(services, HELD, (held) =>
@@ -46,7 +51,7 @@ export async function holdForDigest(services: Services, alert: Alert): Promise<v
 }
 
 /** Sends the digest once its oldest group has waited long enough. Each held group has a reminder of its own. */
-export async function sendBreakerDigest(services: Services): Promise<void> {
+export async function sendBreakerDigest(services: Services, redelivered = false): Promise<void> {
   const context = contextOf(services);
   const { now } = context;
   const blank = blankAlert(context, 'digest', 'breaker');
@@ -60,14 +65,26 @@ export async function sendBreakerDigest(services: Services): Promise<void> {
   const stored = await update(services, HELD, claim);
   const { sending } = stored.value;
   if (!sending) return;
-  // Whoever is sending may die or fail, and groups that came meanwhile have still to go.
-  await services.queue.send({ type: 'breaker-digest' }, SEND_SECONDS);
-  if (sending.holder !== holder) return;
+  const isOurs = sending.holder === holder;
+  // The sender may die or fail, and groups that come meanwhile have still to go.
+  if (isOurs || redelivered) await services.queue.send({ type: 'breaker-digest' }, SEND_SECONDS);
+  if (!isOurs) return;
 
-  const groups = stored.value.groups.slice(0, sending.count).map(({ heldAt: _heldAt, ...summary }) => summary);
+  const groups = await pMap(stored.value.groups.slice(0, sending.count), (held) => withLostRules(services, held), {
+    concurrency: S3_CONCURRENCY,
+  });
   const digest = { kind: 'breaker' as const, total: groups.length, groups };
   await services.topic.publish({ ...blank, incidentId: sending.incidentId, holds: ['breaker'], digest });
   const sent = (held: Held): Held =>
     held.sending?.incidentId === sending.incidentId ? { groups: held.groups.slice(sending.count) } : held;
   await update(services, HELD, sent, stored);
+}
+
+async function withLostRules(
+  services: Services,
+  { heldAt: _heldAt, ...summary }: Held['groups'][number],
+): Promise<GroupSummary> {
+  const stored = await readRecord(services, summary.groupId).catch((error) => reportUnreadable(services, error));
+  const open = new Map(stored?.value.problems.map(({ finding }) => [findingKey(finding), finding]));
+  return { ...summary, findings: summary.findings.map((finding) => open.get(findingKey(finding)) ?? finding) };
 }

@@ -2,7 +2,7 @@ import type { Alert } from '../alerts/alert.js';
 import { justDeleted } from '../decide/absence.js';
 import { conclude, concludeDeleted } from '../decide/conclude.js';
 import type { GroupRecord, Restore } from '../decide/record.js';
-import { resumed, withProgress } from '../decide/restore-progress.js';
+import { byOperator, resumed, withProgress } from '../decide/restore-progress.js';
 import { backoff, MAX_READ_LAG } from '../decide/schedule.js';
 import { type Decision, unchanged } from '../decide/snapshot.js';
 import type { Rule } from '../rules/rule.js';
@@ -10,17 +10,21 @@ import { contextOf, type Services } from '../services.js';
 import type { Stored } from '../store/objects.js';
 import { isoTime, MINUTE } from '../time.js';
 import { applyRestore } from './apply-restore.js';
-import { holdForDigest, sharesDigest } from './breaker-digest.js';
 import { readPauses } from './facts.js';
 import { Lease } from './lease.js';
+import { sendOutbox } from './outbox.js';
 import { RuleWriter } from './rule-writer.js';
 import { remind } from './save.js';
 
 const WARN_AFTER = 2 * MINUTE;
+const ABOUT_ROOM = ['quota', 'put-back'];
 
 export interface Finished {
   stored: Stored<GroupRecord>;
-  sent: Alert[];
+  /** The outbox, with the alert of a restore that has ended. */
+  alerts: Alert[];
+  /** Why some of them are still to be sent. */
+  sendFailure?: unknown;
 }
 
 /**
@@ -34,15 +38,17 @@ export async function finishWork(services: Services, stored: Stored<GroupRecord>
   const logFailure = (error: unknown): void => services.log.warn('Left to the next attempt', { groupId, error });
   // If this function dies, its message only comes back after the queue's time-out. This reminder comes sooner.
   const reminded = remind(services, lease.record).catch(logFailure);
+  // An operator's request never comes back, so there the reminder goes before anything else.
+  if (lease.record.restore && byOperator(lease.record.restore)) await reminded;
   try {
     if (lease.record.restore) await advanceRestore(services, lease, lease.record.restore, live);
-    const sent = lease.record.outbox;
-    for (const alert of sent) await send(services, lease, alert);
-    await lease.amend((record) => unchanged({ ...record, outbox: [], lease: undefined }));
-    return { stored: lease.stored, sent };
+    const alerts = lease.record.outbox;
+    const sendFailure = await sendOutbox(services, lease);
+    return { stored: lease.stored, alerts, sendFailure };
   } catch (error) {
     await warnIfSlow(services, lease, error).catch(logFailure);
     await lease.amend((record) => unchanged(postponed(record, services.clock.now()))).catch(logFailure);
+    await remind(services, lease.record).catch(logFailure);
     throw error;
   } finally {
     await reminded;
@@ -51,11 +57,8 @@ export async function finishWork(services: Services, stored: Stored<GroupRecord>
 
 /** Our own failed calls come back as events. If a retry were due at once, each of those would start another. */
 function postponed(record: GroupRecord, now: number): GroupRecord {
-  return {
-    ...record,
-    lease: undefined,
-    rereadAt: record.restore ? backoff(record.restore.decidedAt, now) : record.rereadAt,
-  };
+  const retryAt = record.restore && backoff(record.restore.decidedAt, now);
+  return { ...record, lease: undefined, rereadAt: retryAt ?? record.rereadAt, resendAt: retryAt ?? record.resendAt };
 }
 
 async function advanceRestore(services: Services, lease: Lease, decided: Restore, justRead?: Rule[]): Promise<void> {
@@ -83,9 +86,13 @@ async function write({ ec2, clock }: Services, lease: Lease, restore: Restore, l
   try {
     await applyRestore(writer, restore, live);
   } catch (error) {
-    // A rule that was refused is asked for again next time. One that was added never is.
-    const progress = { written: writer.written, skipped: [] };
-    if (writer.written.length > 0) await lease.amend(changeRestore((latest) => withProgress(latest, progress)));
+    // The next attempt goes on from here. An operator's may yet make room for a rule, so it asks again.
+    const progress = {
+      written: writer.written,
+      skipped: writer.skipped.filter(({ cause }) => !byOperator(restore) || !ABOUT_ROOM.includes(cause)),
+    };
+    if (progress.written.length + progress.skipped.length > 0)
+      await lease.amend(changeRestore((latest) => withProgress(latest, progress)));
     throw error;
   }
   await lease.amend(changeRestore((latest) => ({ ...withProgress(latest, writer), writtenAt: clock.now() })));
@@ -100,26 +107,12 @@ function withoutGroup(services: Services, record: GroupRecord): Decision {
   return unchanged({ ...record, absentSince, rereadAt: backoff(absentSince, context.now) });
 }
 
-async function send(services: Services, lease: Lease, alert: Alert): Promise<void> {
-  const { groupId, incidentId, outcome, holds } = alert;
-  if (sharesDigest(alert, lease.record, services)) await holdForDigest(services, alert);
-  else await services.topic.publish(alert);
-  services.log.info('Reported', {
-    groupId,
-    incidentId,
-    outcome,
-    holds,
-    checks: alert.findings.map(({ check }) => check),
-  });
-  if (outcome === 'restored' || outcome === 'partly-restored') services.log.count('Restores');
-}
-
 /** The outage goes on while we retry, so the operator hears of it without waiting for the end. */
 async function warnIfSlow({ topic, clock }: Services, lease: Lease, error: unknown): Promise<void> {
   const { restore } = lease.record;
   if (!restore || restore.warned || clock.now() < restore.decidedAt + WARN_AFTER) return;
   const cause = error instanceof Error ? error.name : 'an unknown error';
-  const note = `The restore keeps failing (${cause}). It is retried until it is done, or until you pause or accept the group.`;
+  const note = `The restore keeps failing (${cause}). It is retried for an hour, or until you pause or accept the group.`;
   const { alert } = restore;
   await topic.publish({ ...alert, outcome: 'failed', time: isoTime(clock.now()), notes: [note, ...alert.notes] });
   await lease.amend(changeRestore((latest) => ({ ...latest, warned: true })));

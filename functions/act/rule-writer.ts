@@ -9,6 +9,7 @@ import { type Rule, ruleKey } from '../rules/rule.js';
 const DUPLICATE = 'InvalidPermission.Duplicate';
 const QUOTA = 'RulesPerSecurityGroupLimitExceeded';
 const DENIED = /Unauthorized|AccessDenied|OperationNotPermitted/;
+const TAGS_REFUSED = /Unauthorized|Tag/;
 const PEER_GONE = /^Invalid(Group|PrefixListI[Dd])\.NotFound$/;
 
 /** A prefix list can weigh as much as the whole quota, so it goes last. */
@@ -64,6 +65,13 @@ export class RuleWriter {
     } else if (PEER_GONE.test(code) && rules.every(({ peer }) => 'cidr' in peer)) {
       // With no peer to miss, it is the group itself that EC2 cannot find.
       throw refusal;
+    } else if (first.tags && TAGS_REFUSED.test(code)) {
+      // An organization's policy may refuse the tags alone, and the access matters more than they do.
+      await this.addBatch(
+        rules.map(({ tags: _tags, ...rule }) => rule),
+        full,
+        mayRead,
+      );
     } else if (rules.length === 1 || noRoom || DENIED.test(code)) {
       if (code === QUOTA && first.peer.kind !== 'prefix-list') full.add(room);
       this.skipped.push(...rules.map((rule) => refused(rule, 'add', code)));

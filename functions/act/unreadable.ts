@@ -1,4 +1,4 @@
-import { blankAlert } from '../decide/incident.js';
+import { blankAlert } from '../decide/blank-alert.js';
 import { hash } from '../rules/fingerprint.js';
 import { contextOf, type Services } from '../services.js';
 import { UnreadableObject, write } from '../store/objects.js';

@@ -5,17 +5,18 @@ import {
   paginateDescribeSecurityGroupRules,
   paginateDescribeSecurityGroups,
   paginateDescribeVpcs,
+  type SecurityGroup,
 } from '@aws-sdk/client-ec2';
 import { groupFromEc2, ruleFromEc2 } from '../rules/ec2-shapes.js';
+import { hash } from '../rules/fingerprint.js';
 import type { Rule } from '../rules/rule.js';
 import { MINUTE } from '../time.js';
-import type { Ec2 } from './ports.js';
+import type { Ec2, ListedGroup } from './ports.js';
 import { undefinedOn } from './sdk-error.js';
 
 /** As many as one filter takes, so that the rules of a page can be asked for together. */
 const GROUPS_PER_PAGE = 200;
 const LARGEST_PAGE = 1000;
-const INTERFACES_PER_PAGE = 100;
 
 const ifNoSuchGroup = undefinedOn('InvalidGroup.NotFound', 'InvalidGroupId.Malformed');
 
@@ -52,7 +53,7 @@ export function ec2Reads(client: EC2Client, pagingClient: EC2Client): Omit<Ec2, 
         { client: pagingClient, pageSize: GROUPS_PER_PAGE },
         {},
       )) {
-        if (page.SecurityGroups?.length) yield page.SecurityGroups.map(groupFromEc2);
+        if (page.SecurityGroups?.length) yield page.SecurityGroups.map(listedGroup);
       }
     },
 
@@ -61,14 +62,22 @@ export function ec2Reads(client: EC2Client, pagingClient: EC2Client): Omit<Ec2, 
       if (groups.length === 0) return [];
       const ids = groups.map(({ id }) => id);
       const byGroup = await rulesByGroup(pagingClient, ids);
-      return groups.map((group) => ({ ...group, rules: byGroup.get(group.id) ?? [] }));
+      return groups.map(({ id, name, vpcId, ownerId, tags }) => ({
+        id,
+        name,
+        vpcId,
+        ownerId,
+        tags,
+        rules: byGroup.get(id) ?? [],
+      }));
     },
 
     async isInUse(groupId) {
       const Filters = [{ Name: 'group-id', Values: [groupId] }];
       for await (const page of paginateDescribeNetworkInterfaces(
-        { client, pageSize: INTERFACES_PER_PAGE },
-        { Filters },
+        { client, pageSize: LARGEST_PAGE },
+        // An account can hide the interfaces that AWS services manage, and a database's may be one of those.
+        { Filters, IncludeManagedResources: true },
       )) {
         if (page.NetworkInterfaces?.length) return true;
       }
@@ -76,6 +85,20 @@ export function ec2Reads(client: EC2Client, pagingClient: EC2Client): Omit<Ec2, 
     },
 
     dualStackVpcs: keptForAMinute(() => dualStackVpcs(client)),
+  };
+}
+
+/** Making rules canonical costs half as much again as reading them, so it waits until someone asks for them. */
+function listedGroup(group: SecurityGroup): ListedGroup {
+  const { IpPermissions, IpPermissionsEgress, ...about } = group;
+  let rules: Rule[] | undefined;
+  return {
+    ...groupFromEc2(about),
+    listing: hash(JSON.stringify([IpPermissions, IpPermissionsEgress])),
+    get rules(): Rule[] {
+      rules ??= groupFromEc2(group).rules;
+      return rules;
+    },
   };
 }
 

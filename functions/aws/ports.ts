@@ -15,6 +15,11 @@ export class Refused extends Error {
   }
 }
 
+export interface ListedGroup extends Group {
+  /** A hash of the rules as EC2 spelled them. While it stays the same, so do they. */
+  listing?: string;
+}
+
 export interface Ec2 {
   /** With the ids and tags of its rules. Undefined when EC2 says that there is no such group. */
   group(groupId: string): Promise<Group | undefined>;
@@ -23,7 +28,7 @@ export interface Ec2 {
   /** The id of the default VPC's group of that name. */
   groupIdByName(name: string): Promise<string | undefined>;
   /** Every group, a page at a time. The rules have neither ids nor tags. */
-  groupPages(): AsyncIterable<Group[]>;
+  groupPages(): AsyncIterable<ListedGroup[]>;
   /** The same groups, one page at most, with the ids and tags of their rules. */
   withRuleDetails(groups: readonly Group[]): Promise<Group[]>;
   isInUse(groupId: string): Promise<boolean>;

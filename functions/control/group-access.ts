@@ -2,7 +2,7 @@ import { type Finished, finishWork } from '../act/finish-work.js';
 import { isLeased, leased, remind, saveRecord } from '../act/save.js';
 import { conclude } from '../decide/conclude.js';
 import { type Observation, observe } from '../decide/observe.js';
-import { type GroupRecord, hasWork } from '../decide/record.js';
+import type { GroupRecord } from '../decide/record.js';
 import type { Decision } from '../decide/snapshot.js';
 import type { Rule } from '../rules/rule.js';
 import { contextOf, type Services } from '../services.js';
@@ -27,6 +27,11 @@ export async function observeGroup(services: Services, record: GroupRecord): Pro
   throw new BadRequest(`groupId: EC2 has no group ${record.groupId} in ${services.region}.`);
 }
 
+export function requireKnownGood({ groupId, knownGood }: GroupRecord): NonNullable<GroupRecord['knownGood']> {
+  if (knownGood) return knownGood;
+  throw new BadRequest(`groupId: ${groupId} has no known good yet. It gets one when it settles, or at the next sweep.`);
+}
+
 /** Decides on a fresh read of the group, and does what was decided. `decide` may run more than once. */
 export function changeGroup<Answer>(
   services: Services,
@@ -38,7 +43,7 @@ export function changeGroup<Answer>(
     const observation = await observeGroup(services, stored.value);
     const live = observation.group.rules;
     const { decision, answer } = await decide(observation);
-    if (hasWork(stored.value)) {
+    if (stored.value.restore) {
       // The request is valid, so the operator's word replaces a restore that is still waiting. Its alert goes first.
       await carryOut(services, conclude(stored.value, live, contextOf(services), true), stored, live);
       return undefined;
@@ -58,6 +63,8 @@ async function carryOut(
   await saveSnapshots(services, decision.snapshots);
   const saved = await saveRecord(services, leased(services, decision.record, LEASE), over);
   const finished = saved && (await finishWork(services, saved, live));
+  if (finished?.sendFailure)
+    services.log.error('The guard will send the announcement', { error: finished.sendFailure });
   if (finished) await remind(services, finished.stored.value);
   return finished;
 }

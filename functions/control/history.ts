@@ -1,18 +1,17 @@
 import pMap from 'p-map';
 import { rulesOf } from '../decide/known-good.js';
-import type { GroupRecord } from '../decide/record.js';
 import type { Snapshot } from '../decide/snapshot.js';
 import { diffRules } from '../rules/diff.js';
 import { countByDirection, type Rule } from '../rules/rule.js';
 import type { Services } from '../services.js';
+import { S3_CONCURRENCY } from '../store/objects.js';
 import { readRecord } from '../store/records.js';
 import { SNAPSHOT_ID, snapshotTime } from '../store/snapshot-id.js';
 import { snapshotIds } from '../store/snapshots.js';
-import { S3_CONCURRENCY } from '../store/survey.js';
 import { isoTime } from '../time.js';
 import type { GroupDiff, History, SnapshotEntry } from './answers.js';
 import { readableSnapshot, snapshotAt, snapshotById } from './find-snapshot.js';
-import { observeGroup } from './group-access.js';
+import { observeGroup, requireKnownGood } from './group-access.js';
 import { BadRequest, type RequestFor } from './request.js';
 
 export async function history(
@@ -49,11 +48,6 @@ export async function diff(services: Services, request: RequestFor<'diff'>): Pro
   };
   const [from, to] = await Promise.all([side('from'), side('to')]);
   return { groupId, groupName: to.groupName, from: from.name, to: to.name, ...diffRules(from.rules, to.rules) };
-}
-
-export function requireKnownGood({ groupId, knownGood }: GroupRecord): NonNullable<GroupRecord['knownGood']> {
-  if (knownGood) return knownGood;
-  throw new BadRequest(`groupId: ${groupId} has no known good yet. It gets one when it settles, or at the next sweep.`);
 }
 
 function entry({ id, cause, caller, rules, added, removed }: Snapshot): SnapshotEntry {

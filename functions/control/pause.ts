@@ -1,6 +1,6 @@
 import { announcePauses } from '../act/announce-pauses.js';
 import type { Alert } from '../alerts/alert.js';
-import { blankAlert } from '../decide/incident.js';
+import { blankAlert } from '../decide/blank-alert.js';
 import { newRecord } from '../decide/record.js';
 import { contextOf, type Services } from '../services.js';
 import { update } from '../store/objects.js';

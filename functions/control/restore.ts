@@ -1,19 +1,19 @@
 import pMap from 'p-map';
 import type { Finished } from '../act/finish-work.js';
-import { restoreOutcome } from '../decide/conclude.js';
 import { rulesOf } from '../decide/known-good.js';
 import type { Observation } from '../decide/observe.js';
 import { operatorAccept, operatorRestore, restorePlan } from '../decide/operator.js';
-import type { Snapshot } from '../decide/snapshot.js';
+import { restoreOutcome } from '../decide/restore-progress.js';
+import type { Decision, Snapshot } from '../decide/snapshot.js';
 import { type Diff, isEmptyDiff, without } from '../rules/diff.js';
 import type { Rule } from '../rules/rule.js';
 import type { Services } from '../services.js';
+import { S3_CONCURRENCY } from '../store/objects.js';
 import { readRecord } from '../store/records.js';
-import { openGroupIds, S3_CONCURRENCY, survey } from '../store/survey.js';
+import { openGroupIds, survey } from '../store/survey.js';
 import { type GroupRestore, overallOutcome, type RestoreOfMany } from './answers.js';
 import { latestSnapshot, snapshotAt, snapshotById } from './find-snapshot.js';
-import { changeGroup, observeGroup } from './group-access.js';
-import { requireKnownGood } from './history.js';
+import { changeGroup, observeGroup, requireKnownGood } from './group-access.js';
 import { MAX_GROUPS_PER_RESTORE, type RequestFor } from './request.js';
 
 type Request = RequestFor<'restore'>;
@@ -62,6 +62,7 @@ async function restoreGroup(
   request: Request,
   snapshot: Snapshot | undefined,
 ): Promise<GroupRestore> {
+  const { keepExtra = false } = request;
   const planFor = ({
     record,
     group,
@@ -69,7 +70,7 @@ async function restoreGroup(
   }: Observation): { rules: Rule[]; plan: Diff; about: Omit<GroupRestore, 'outcome'> } => {
     if (!snapshot) requireKnownGood(record);
     const rules = snapshot?.rules ?? rulesOf(known);
-    const plan = restorePlan(group.rules, rules, request.keepExtra ?? false);
+    const plan = restorePlan(group.rules, rules, keepExtra);
     return { rules, plan, about: { groupId, groupName: group.name, target: snapshot?.id ?? 'known-good', plan } };
   };
   const noChange = async ({ group }: Observation, about: Omit<GroupRestore, 'outcome'>): Promise<GroupRestore> => {
@@ -85,11 +86,11 @@ async function restoreGroup(
   return changeGroup(services, groupId, async (observation) => {
     const { rules, plan, about } = planFor(observation);
     if (!isEmptyDiff(plan)) {
-      const decision = operatorRestore(observation, plan, { rules, snapshot: snapshot?.id }, request.reason);
-      return { decision, answer: (finished): GroupRestore => ({ ...resultOf(finished), ...about }) };
+      const decision = operatorRestore(observation, plan, { rules, snapshot: snapshot?.id, keepExtra }, request.reason);
+      return { decision, answer: (finished): GroupRestore => ({ ...resultOf(decision, finished), ...about }) };
     }
     // The group is what was asked for, so the known good must not go on holding rules that it lacks.
-    const stillWanted = request.keepExtra ? [] : without(rulesOf(observation.known), observation.group.rules);
+    const stillWanted = keepExtra ? [] : without(rulesOf(observation.known), observation.group.rules);
     const answer = await noChange(observation, about);
     return {
       decision: snapshot && stillWanted.length > 0 ? operatorAccept(observation, request.reason) : undefined,
@@ -98,15 +99,12 @@ async function restoreGroup(
   });
 }
 
-function resultOf(finished: Finished | undefined): Omit<GroupRestore, 'groupId'> {
-  const alert = finished?.sent.find(({ operator }) => operator);
+function resultOf({ record }: Decision, finished: Finished | undefined): Omit<GroupRestore, 'groupId'> {
+  const draft = record.restore?.alert;
+  const alert = finished?.alerts.find(({ incidentId }) => incidentId === draft?.incidentId);
   if (!alert?.changes) {
     const message = 'EC2 took the calls, but its reads do not show them yet. An alert will confirm the result.';
-    return {
-      outcome: 'pending',
-      snapshotBefore: finished?.stored.value.restore?.alert.snapshotBefore ?? undefined,
-      message,
-    };
+    return { outcome: 'pending', snapshotBefore: draft?.snapshotBefore ?? undefined, message };
   }
   const { changes, snapshotBefore, snapshotAfter } = alert;
   return {

@@ -1,5 +1,5 @@
+import { asJudged } from './call-memory.js';
 import type { Context } from './context.js';
-import { asJudged } from './note-calls.js';
 import { closeProblems } from './problems.js';
 import type { GroupRecord } from './record.js';
 import { backoff, MAX_READ_LAG, unsettle } from './schedule.js';

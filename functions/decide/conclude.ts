@@ -1,20 +1,18 @@
 import type { Alert, Changes } from '../alerts/alert.js';
-import { policyFor } from '../policy/policy.js';
 import { among, byKey, without } from '../rules/diff.js';
-import { type Rule, ruleKey, ruleKeys } from '../rules/rule.js';
+import { type Rule, ruleKey } from '../rules/rule.js';
 import { isoTime, wholeSecond } from '../time.js';
 import type { Journal, NotedCall } from '../trail/journal.js';
+import { afterRestore } from './after-restore.js';
+import { orNothing } from './blank-alert.js';
+import { journalOf } from './call-memory.js';
 import type { Context } from './context.js';
-import { endings } from './endings.js';
-import { orNothing } from './incident.js';
-import { joined, markMissing, rulesOf } from './known-good.js';
-import { gatheringUntil, journalOf } from './note-calls.js';
-import { closeProblems } from './problems.js';
-import type { GroupRecord, KnownRule, Restore } from './record.js';
-import { byOperator, outstanding, skip, skipAll, wentAgain, withProgress } from './restore-progress.js';
+import type { GroupRecord, Restore } from './record.js';
+import { byOperator, outstanding, restoreOutcome, skip, skipAll, wentAgain, withProgress } from './restore-progress.js';
 import { backoff, MAX_READ_LAG, unsettle } from './schedule.js';
 import { watchUnexplained } from './settling.js';
 import { Album, type Decision, unchanged } from './snapshot.js';
+import { gatheringUntil } from './urgency.js';
 import { inListOrder } from './verdict.js';
 
 /**
@@ -53,13 +51,13 @@ export function conclude(record: GroupRecord, live: Rule[], context: Context, su
     journal,
     context,
   );
-  const learned = learn(noted, done, changes, expected, live, context);
+  const learned = afterRestore(noted, done, { changes, expected, live }, context);
 
   const album = new Album(record, now);
   const snapshotAfter = album.take('restore', live, { arn: ownRole(done, context) });
   const alert = { ...finalAlert(done, changes, live, now), snapshotAfter };
   const watched = watchUnexplained({ ...learned, seen: expected }, live, journalOf(learned, live), settings, now);
-  return album.close({ ...watched, outbox: [alert, ...watched.outbox] });
+  return album.close({ ...watched, outbox: [...record.outbox, alert, ...watched.outbox.slice(record.outbox.length)] });
 }
 
 export function concludeDeleted(record: GroupRecord, restore: Restore, { now }: Context): Decision {
@@ -70,23 +68,16 @@ export function concludeDeleted(record: GroupRecord, restore: Restore, { now }: 
   return unchanged({ ...unsettle(record, now, now), restore: undefined, rereadAt: undefined, problems, outbox });
 }
 
-export function restoreOutcome({
-  added,
-  revoked,
-  redescribed,
-  skipped,
-}: Changes): 'restored' | 'partly-restored' | 'failed' {
-  if (added.length + revoked.length + redescribed.length === 0) return 'failed';
-  return skipped.length > 0 ? 'partly-restored' : 'restored';
-}
-
 function finalAlert(restore: Restore, changes: Changes, live: readonly Rule[], now: number): Alert {
   const { alert } = restore;
   const causes = changes.skipped.map(({ cause }) => cause);
   const onlyHeld = inListOrder(causes).length === new Set(causes).size;
   const outcome = restoreOutcome(changes);
+  const hadTags = ({ tags = {} }: Rule): boolean => Object.keys(tags).some((key) => !key.startsWith('aws:'));
+  const untagged = among(changes.added, restore.add.filter(hadTags)).filter(({ tags }) => !tags).length;
   return {
     ...alert,
+    notes: untagged > 0 ? [...alert.notes, `Rules that came back without their tags: ${untagged}.`] : alert.notes,
     outcome: byOperator(restore) ? 'operator' : outcome === 'failed' && onlyHeld ? 'alerted' : outcome,
     time: isoTime(now),
     holds: inListOrder([...alert.holds, ...causes]),
@@ -118,48 +109,6 @@ function withOwnCalls(
     return { ...write, id: `own-${seq}`, at, caller, result: 'ok', seq, notedAt: context.now, ownAfter: decidedAfter };
   });
   return { ...record, calls: [...record.calls, ...calls], lastSeq: record.lastSeq + calls.length };
-}
-
-/** Moves the known good and the open problems by what the restore did, and by nothing that happened beside it. */
-function learn(
-  record: GroupRecord,
-  restore: Restore,
-  changes: Changes,
-  expected: Rule[],
-  live: Rule[],
-  context: Context,
-): GroupRecord {
-  const { now, settings } = context;
-  const before = record.knownGood ?? [];
-  const accepts = byOperator(restore) && restoreOutcome(changes) !== 'failed';
-  const shown = byKey(live);
-  const settled = (accepts ? expected : among(expected, changes.added)).map((rule) => shown.get(ruleKey(rule)) ?? rule);
-  const fresh = joined(before, settled, journalOf(record, live), now).map((each) =>
-    shown.has(ruleKey(each.rule)) ? each : { ...each, since: Math.min(each.since, restore.decidedAt) },
-  );
-  const freshKeys = ruleKeys(rulesOf(fresh));
-  const after: KnownRule[] = [...(accepts ? [] : before.filter(({ rule }) => !freshKeys.has(ruleKey(rule)))), ...fresh];
-
-  const group = record.group ?? { id: record.groupId, name: '', tags: {} };
-  const endingOf = endings({ before, after }, expected, policyFor(settings, group, now));
-  const closed = closeProblems(
-    record,
-    ({ finding, incidentId }) => {
-      const ending = endingOf(finding);
-      if (ending && incidentId === restore.alert.incidentId) return 'lapsed';
-      return ending === 'lapsed' && accepts ? 'accepted' : ending;
-    },
-    context,
-  );
-  const problems = closed.problems.map((problem) =>
-    problem.finding.check === 'failed-replace' || problem.finding.check === 'lost-rules'
-      ? { ...problem, finding: { ...problem.finding, rules: without(problem.finding.rules, expected) } }
-      : problem,
-  );
-  const findings = problems.map(({ finding }) => finding);
-  const kept = after.filter(({ keptBy }) => keptBy);
-  const knownGood = [...after.filter(({ keptBy }) => !keptBy), ...markMissing(kept, findings, now)];
-  return { ...closed, problems, knownGood, judgedSeq: accepts ? restore.decidedAfter : record.judgedSeq };
 }
 
 function ownRole(restore: Restore, { ownRoles }: Context): string {

@@ -23,6 +23,7 @@ export function endings(
     if (checks[finding.check].action === 'off') return 'lapsed';
     if (!isLoss(finding)) return stands(finding) ? undefined : 'gone';
     if (failsAgainst(knownGood.after, finding)) return undefined;
-    return failsAgainst(knownGood.before, finding) ? 'lapsed' : 'gone';
+    if (failsAgainst(knownGood.before, finding)) return 'lapsed';
+    return finding.check === 'empty-group' && without(finding.rules, live).length > 0 ? 'replaced' : 'gone';
   };
 }

@@ -13,8 +13,6 @@ import type { NotedCall, Touch } from '../trail/journal.js';
 import { rulesOf } from './known-good.js';
 import type { Observation } from './observe.js';
 
-// Step 3: run the checks.
-
 export function losses({ known, knownRule, group, journal, policy, readiness }: Observation): Finding[] {
   const evidence = (rule: Rule): NotedCall | undefined => {
     const rejected = rejectedReplace(rule, journal, policy);

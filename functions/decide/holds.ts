@@ -7,13 +7,15 @@ import { without } from '../rules/diff.js';
 import { inDirection, isAllowAllEgress, type Rule } from '../rules/rule.js';
 import { DAY, HOUR, SECOND, wholeSecond } from '../time.js';
 import type { Touch } from '../trail/journal.js';
+import { unjudgedCalls } from './call-memory.js';
 import type { Facts, Pause } from './context.js';
 import { rulesOf } from './known-good.js';
 import type { Observation } from './observe.js';
 import type { Proposal } from './proposals.js';
 import { isTemporaryAccess } from './temporary-access.js';
+import { trustedActivity } from './trusted-activity.js';
 
-// Step 4: the reasons not to restore. `policy/hold-reasons.ts` has the sentence for each.
+// The reasons not to restore. `policy/hold-reasons.ts` has the sentence for each.
 
 export interface Case extends Observation, Proposal {
   facts: Facts;
@@ -97,12 +99,8 @@ function tooLate(
 /** A failed deploy in the middle of a lock-down must not undo part of it, so a loss takes in every recent caller. */
 function trustedCaller({ kind, calls, direction, journal, policy, record }: Case): boolean {
   if (policy.trustedCallers.length === 0 || kind === 'event') return false;
-  const alongside = (kind === 'state' ? [] : journal.allHistories().flat())
-    .filter(
-      ({ call, rule }) => call.seq > record.judgedSeq && call.ownAfter === undefined && rule.direction === direction,
-    )
-    .map(({ call }) => call);
-  return [...calls, ...alongside].some(({ caller }) => isTrusted(caller, policy.trustedCallers));
+  if (calls.some(({ caller }) => isTrusted(caller, policy.trustedCallers))) return true;
+  return kind !== 'state' && trustedActivity(unjudgedCalls(record), journal, policy.trustedCallers).has(direction);
 }
 
 function repeated({ kind, add, revoke, journal, context: { now } }: Case): boolean {

@@ -1,38 +1,15 @@
-import type { Alert, Outcome } from '../alerts/alert.js';
+import type { Alert } from '../alerts/alert.js';
 import { isControllerRule } from '../policy/checks/comparison.js';
 import { findingKey, isLoss } from '../policy/finding.js';
 import { distinct, without } from '../rules/diff.js';
-import { hash } from '../rules/fingerprint.js';
 import { DIRECTIONS, inDirection, type Rule } from '../rules/rule.js';
-import { HOUR, isoTime } from '../time.js';
+import { HOUR } from '../time.js';
 import type { Caller } from '../trail/call.js';
-import type { Context } from './context.js';
+import { blankAlert, orNothing } from './blank-alert.js';
 import { rulesOf } from './known-good.js';
 import type { Observation } from './observe.js';
-import type { GroupRecord, Restore } from './record.js';
+import type { Restore } from './record.js';
 import { heldBack, inListOrder, type Verdict } from './verdict.js';
-
-/** An alert with nothing in it yet. `seed` is whatever makes this incident unique at this time. */
-export function blankAlert(context: Context, outcome: Outcome, seed: string, record?: GroupRecord): Alert {
-  const { account, region, now } = context;
-  return {
-    version: 1,
-    incidentId: `inc-${hash(`${account} ${region} ${record?.groupId} ${now} ${seed}`)}`,
-    outcome,
-    time: isoTime(now),
-    account,
-    region,
-    groupId: record?.groupId ?? null,
-    groupName: record?.group?.name,
-    vpcId: record?.group?.vpcId,
-    findings: [],
-    holds: [],
-    caller: null,
-    snapshotBefore: null,
-    snapshotAfter: null,
-    notes: [],
-  };
-}
 
 export function incidentAlert(
   observation: Observation,
@@ -96,10 +73,6 @@ export function restoreFor(observation: Observation, verdicts: readonly Verdict[
     skipped,
     written: [],
   };
-}
-
-export function orNothing<Item>(items: Item[]): Item[] | undefined {
-  return items.length > 0 ? items : undefined;
 }
 
 /** More news of an open problem is part of its incident, unless it is a new loss long after the first. */

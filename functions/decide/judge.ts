@@ -2,11 +2,11 @@ import { type Finding, findingKey, isLoss } from '../policy/finding.js';
 import { among, without } from '../rules/diff.js';
 import { type Rule, ruleKey, ruleKeys } from '../rules/rule.js';
 import { SECOND } from '../time.js';
+import { asJudged, lastCaller, unjudgedCalls } from './call-memory.js';
 import type { Facts } from './context.js';
 import { endings } from './endings.js';
 import { eventFindings, losses, newStateFindings } from './findings.js';
 import { joined, markMissing, moveKnownGood, rulesOf } from './known-good.js';
-import { asJudged, lastCaller, unjudgedCalls } from './note-calls.js';
 import type { Observation } from './observe.js';
 import { closeProblems, refreshLosses, releaseDeferred } from './problems.js';
 import { eventProposals, lossProposals, stateProposals } from './proposals.js';
@@ -48,6 +48,7 @@ function judgeFailedReplace(observation: Observation, facts: Facts): Decision {
   const rejections = proposals.flatMap(({ calls }) => calls).filter(({ result }) => result === 'rejected');
   const events = eventFindings(observation, [...new Set(rejections)]);
   const verdicts = [...proposals, ...eventProposals(events)].map((each) => applyHolds(observation, each, facts));
+  const isAccepted = acceptedBy(verdicts);
   const findings = proposals.flatMap((proposal) => proposal.findings);
 
   const missing = ruleKeys(
@@ -66,11 +67,7 @@ function judgeFailedReplace(observation: Observation, facts: Facts): Decision {
   ];
   const album = new Album(record, context.now);
   const reported = report(observation, verdicts, events, album);
-  const closed = closeProblems(
-    reported,
-    ({ finding }) => (isAccepted(finding, verdicts) ? 'accepted' : undefined),
-    context,
-  );
+  const closed = closeProblems(reported, ({ finding }) => (isAccepted(finding) ? 'accepted' : undefined), context);
   return album.close({
     ...closed,
     knownGood: markJudged(observation, knownGood, verdicts),
@@ -90,9 +87,10 @@ function judgeAll(observation: Observation, facts: Facts): Decision {
     ...eventProposals(events),
   ];
   const verdicts = proposals.map((proposal) => applyHolds(observation, proposal, facts));
+  const isAccepted = acceptedBy(verdicts);
 
   const barred = wrong
-    .filter((finding) => policy.checks[finding.check].action === 'restore' && !isAccepted(finding, verdicts))
+    .filter((finding) => policy.checks[finding.check].action === 'restore' && !isAccepted(finding))
     .flatMap((finding) => finding.rules.filter((rule) => !knownRule(rule)));
   const settled = observation.readiness === 'settled';
   const move = { findings: lost, barred, released: releasedBy(observation, verdicts), settled };
@@ -104,7 +102,7 @@ function judgeAll(observation: Observation, facts: Facts): Decision {
   const endingOf = endings({ before: record.knownGood ?? [], after: knownGood }, group.rules, policy);
   const closed = closeProblems(
     refreshLosses(reported, lost),
-    ({ finding }) => (isAccepted(finding, verdicts) ? 'accepted' : endingOf(finding)),
+    ({ finding }) => (isAccepted(finding) ? 'accepted' : endingOf(finding)),
     context,
     about,
   );
@@ -133,14 +131,13 @@ function markJudged({ journal }: Observation, known: KnownRule[], verdicts: read
   });
 }
 
-function isAccepted(finding: Finding, verdicts: readonly Verdict[]): boolean {
-  return verdicts.some(
-    ({ accepted, direction, findings }) =>
-      accepted &&
-      (isLoss(finding)
-        ? direction === finding.direction && findings.some(isLoss)
-        : findings.some((each) => findingKey(each) === findingKey(finding))),
+/** Accepting one loss accepts every loss of its direction. */
+function acceptedBy(verdicts: readonly Verdict[]): (finding: Finding) => boolean {
+  const subject = (finding: Finding): string => (isLoss(finding) ? finding.direction : findingKey(finding));
+  const accepted = new Set(
+    verdicts.filter((verdict) => verdict.accepted).flatMap(({ findings }) => findings.map(subject)),
   );
+  return (finding) => accepted.has(subject(finding));
 }
 
 function releasedBy({ known, group }: Observation, verdicts: readonly Verdict[]): Rule[] {

@@ -6,7 +6,7 @@ import { byKey, without } from '../rules/diff.js';
 import { type Rule, ruleKey, ruleKeys } from '../rules/rule.js';
 import { SECOND } from '../time.js';
 import type { Journal } from '../trail/journal.js';
-import { cameBack } from './note-calls.js';
+import { cameBack } from './call-memory.js';
 import type { KnownRule } from './record.js';
 import { finishedVisits } from './temporary-access.js';
 
@@ -47,7 +47,7 @@ export interface Move {
   settled: boolean;
 }
 
-/** Step 5: the known good follows the group, rule by rule. */
+/** The known good follows the group, rule by rule. */
 export function moveKnownGood(
   known: readonly KnownRule[],
   live: readonly Rule[],

@@ -4,9 +4,9 @@ import { lossFindings } from '../policy/rule-checks.js';
 import { type Group, groupInfo } from '../rules/group.js';
 import { type Rule, ruleKey } from '../rules/rule.js';
 import type { Journal } from '../trail/journal.js';
+import { journalOf } from './call-memory.js';
 import type { Context } from './context.js';
 import { currentKnownGood, rulesOf } from './known-good.js';
-import { journalOf } from './note-calls.js';
 import type { GroupRecord, KnownRule } from './record.js';
 import { type Readiness, readiness } from './settling.js';
 
@@ -22,7 +22,7 @@ export interface Observation {
   readiness: Readiness;
 }
 
-/** Step 2: say who changed each rule, and whether the group is ready to be judged. */
+/** Say who changed each rule, and whether the group is ready to be judged. */
 export function observe(stored: GroupRecord, group: Group, context: Context): Observation {
   const { settings, now, account } = context;
   const own = policyFor(settings, group, now);

@@ -1,10 +1,10 @@
 import type { Alert } from '../alerts/alert.js';
 import { isControllerRule } from '../policy/checks/comparison.js';
 import { type Diff, diffRules } from '../rules/diff.js';
-import { DIRECTIONS, inDirection, type Rule } from '../rules/rule.js';
-import { blankAlert, orNothing } from './incident.js';
+import { DIRECTIONS, inDirection, type Rule, ruleKeys } from '../rules/rule.js';
+import { blankAlert, orNothing } from './blank-alert.js';
+import { asJudged } from './call-memory.js';
 import { joined, rulesOf } from './known-good.js';
-import { asJudged } from './note-calls.js';
 import type { Observation } from './observe.js';
 import { closeProblems } from './problems.js';
 import { Album, type Decision } from './snapshot.js';
@@ -26,7 +26,7 @@ export function restorePlan(live: readonly Rule[], target: readonly Rule[], keep
 export function operatorRestore(
   { record, group, known, context }: Observation,
   plan: Diff,
-  target: { rules: Rule[]; snapshot?: string },
+  target: { rules: Rule[]; snapshot?: string; keepExtra: boolean },
   reason: string | undefined,
 ): Decision {
   const album = new Album(record, context.now);
@@ -47,6 +47,7 @@ export function operatorRestore(
     add: plan.added,
     revoke: plan.removed,
     redescribe: plan.redescribed.map(({ to }) => to),
+    target: { keys: [...ruleKeys(target.rules)], keepExtra: target.keepExtra },
     keepFilled: DIRECTIONS.filter((direction) => inDirection(target.rules, direction).length > 0),
     skipped: [],
     written: [],

@@ -4,16 +4,18 @@ import { groupBy } from '../rules/buckets.js';
 import { without } from '../rules/diff.js';
 import type { Rule } from '../rules/rule.js';
 import type { Caller } from '../trail/call.js';
+import { blankAlert } from './blank-alert.js';
 import type { Context } from './context.js';
-import { blankAlert } from './incident.js';
 import type { GroupRecord, Problem } from './record.js';
 import type { Verdict } from './verdict.js';
 
 /** `lapsed`: a loss left the known good by time, or its check was switched off. Nobody is told. */
-export type Ending = 'gone' | 'accepted' | 'deleted' | 'lapsed';
+export type Ending = 'gone' | 'replaced' | 'accepted' | 'deleted' | 'lapsed';
 
 const ENDING_NOTES: Record<Exclude<Ending, 'lapsed'>, string> = {
   gone: 'The problem is gone.',
+  replaced:
+    'The direction has a rule again, but not all that it lost. Those leave the known good, and stay in its history.',
   accepted: 'The group as it stands was accepted as the known good.',
   deleted: 'The group was deleted.',
 };
@@ -74,7 +76,10 @@ export function closeProblems(
 
   const settled = new Set(all.filter(({ ending }) => ending && ending !== 'lapsed').map(({ key }) => key));
   return {
-    ...withoutDeferred(record, (finding) => settled.has(findingKey(finding))),
+    ...withoutDeferred(
+      record,
+      (finding, { holds }) => settled.has(findingKey(finding)) && !holds.includes('trusted-caller'),
+    ),
     problems: all.filter(({ ending }) => !ending).map(({ problem }) => problem),
     outbox: [...record.outbox, ...resolved],
   };
@@ -90,9 +95,9 @@ export function refreshLosses(record: GroupRecord, losses: readonly Finding[]): 
   return { ...record, problems };
 }
 
-export function withoutDeferred(record: GroupRecord, drops: (finding: Finding) => boolean): GroupRecord {
+export function withoutDeferred(record: GroupRecord, drops: (finding: Finding, alert: Alert) => boolean): GroupRecord {
   const deferred = record.deferred.flatMap(({ at, alert }) => {
-    const findings = alert.findings.filter((finding) => !drops(finding));
+    const findings = alert.findings.filter((finding) => !drops(finding, alert));
     const missing = alert.missing?.filter((rule) => findings.some(({ direction }) => direction === rule.direction));
     return findings.length > 0 ? { at, alert: { ...alert, findings, missing } } : [];
   });

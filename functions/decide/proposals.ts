@@ -36,6 +36,8 @@ export function lossProposals(observation: Observation, losses: readonly Finding
     finding.check === 'lost-rules' &&
     record.problems.some((problem) => findingKey(problem.finding) === findingKey(finding)) &&
     finding.rules.some((rule) => knownRule(rule)?.judged?.checks.includes('lost-rules') && !knownRule(rule)?.keptBy);
+  const isUntold = (finding: Finding): boolean =>
+    record.deferred.some(({ alert }) => alert.findings.some((each) => findingKey(each) === findingKey(finding)));
 
   return DIRECTIONS.flatMap((direction): Proposal[] => {
     const findings = losses.filter((finding) => finding.direction === direction);
@@ -57,7 +59,7 @@ export function lossProposals(observation: Observation, losses: readonly Finding
         add,
         revoke: [],
         calls: [...callsBehind(observation, add, []), ...rejections],
-        isNews: failing.some((finding) => !onlyGrew(finding)),
+        isNews: failing.some((finding) => !onlyGrew(finding)) || findings.some(isUntold),
       },
     ];
   });

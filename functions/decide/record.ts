@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { alertSchema, holdsSchema, skippedSchema } from '../alerts/alert.js';
 import { CHECK_IDS, findingSchema } from '../policy/finding.js';
-import { groupInfoSchema } from '../rules/group.js';
+import { type GroupInfo, groupInfoSchema } from '../rules/group.js';
 import { DIRECTIONS, ruleSchema } from '../rules/rule.js';
 import { callerSchema } from '../trail/call.js';
 import { notedCallSchema } from '../trail/journal.js';
@@ -39,6 +39,8 @@ const restoreSchema = z.object({
   add: z.array(ruleSchema),
   revoke: z.array(ruleSchema),
   redescribe: z.array(ruleSchema),
+  /** What an operator asked for: the keys of its rules, and whether the group's other rules stay. */
+  target: z.optional(z.object({ keys: z.array(z.string()), keepExtra: z.boolean() })),
   /** Directions that the revokes must not leave empty. */
   keepFilled: z.array(z.enum(DIRECTIONS)),
   skipped: z.array(skippedSchema),
@@ -78,7 +80,7 @@ export const recordSchema = z.object({
   /** The calls may be a failed replace, which does not wait for the group to settle. */
   urgent: z.optional(z.boolean()),
   replaceJudgedAt: z.optional(z.number()),
-  /** When to try again, after a read that contradicted a call or a restore that was interrupted. */
+  /** No read before this: the last one contradicted a call, a restore is backing off, or calls are being gathered. */
   rereadAt: z.optional(z.number()),
   dueAt: z.optional(z.number()),
 
@@ -89,6 +91,8 @@ export const recordSchema = z.object({
   deferred: z.array(z.object({ at: z.number(), alert: alertSchema })),
   restore: z.optional(restoreSchema),
   outbox: z.array(alertSchema),
+  /** When to try the outbox again, after SNS did not take it. */
+  resendAt: z.optional(z.number()),
   /** Whoever holds this alone writes to EC2, sends the outbox and judges. Others may only note calls. */
   lease: z.optional(z.object({ holder: z.string(), until: z.number() })),
 });
@@ -117,4 +121,9 @@ export function hasWork({ restore, outbox }: GroupRecord): boolean {
 
 export function wasCreated({ calls }: GroupRecord): boolean {
   return calls.some(({ kind, result }) => kind === 'create' && result === 'ok');
+}
+
+/** What is known of the group, which before its first read is only the id. */
+export function groupOf({ group, groupId }: GroupRecord): GroupInfo {
+  return group ?? { id: groupId, name: '', tags: {} };
 }

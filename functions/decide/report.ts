@@ -1,9 +1,9 @@
 import { isLoss } from '../policy/finding.js';
 import { SECOND } from '../time.js';
+import { lastCaller } from './call-memory.js';
 import type { EventFinding } from './findings.js';
 import { incidentAlert, restoreFor } from './incident.js';
 import { rulesOf } from './known-good.js';
-import { lastCaller } from './note-calls.js';
 import type { Observation } from './observe.js';
 import { openProblems, withoutDeferred } from './problems.js';
 import type { GroupRecord } from './record.js';

@@ -1,15 +1,15 @@
-import type { Skipped } from '../alerts/alert.js';
+import type { Changes, Skipped } from '../alerts/alert.js';
 import type { HoldId } from '../policy/hold-reasons.js';
 import { policyFor } from '../policy/policy.js';
-import { isTrusted } from '../policy/trust.js';
 import { among, byKey, without } from '../rules/diff.js';
 import type { Group } from '../rules/group.js';
-import { type Rule, ruleKey } from '../rules/rule.js';
-import { wholeSecond } from '../time.js';
+import { type Direction, type Rule, ruleKey } from '../rules/rule.js';
+import { HOUR, SECOND, wholeSecond } from '../time.js';
 import type { Journal, Touch } from '../trail/journal.js';
+import { journalOf } from './call-memory.js';
 import type { Context, Pause } from './context.js';
-import { journalOf } from './note-calls.js';
 import type { GroupRecord, Restore } from './record.js';
+import { trustedActivity } from './trusted-activity.js';
 import { heldBack } from './verdict.js';
 
 const SKIP_REASONS = {
@@ -31,7 +31,7 @@ export function skip(rule: Rule, change: Skipped['change'], cause: keyof typeof 
 export type Writes = Pick<Restore, 'add' | 'revoke' | 'redescribe'>;
 
 export function byOperator(restore: Restore): boolean {
-  return restore.alert.operator !== undefined;
+  return restore.target !== undefined;
 }
 
 /** What the group still lacks of a restore. The rules to revoke or redescribe have their live ids. */
@@ -73,10 +73,20 @@ export function withProgress(restore: Restore, progress: Pick<Restore, 'written'
   };
 }
 
-export function skipAll(writes: Writes, reason: (rule: Rule, change: Skipped['change']) => Skipped): Skipped[] {
+export function skipAll(writes: Writes, reason: (rule: Rule, change: Skipped['change']) => Skipped | []): Skipped[] {
   return (['add', 'revoke', 'redescribe'] as const).flatMap((change) =>
-    writes[change].map((rule) => reason(rule, change)),
+    writes[change].flatMap((rule) => reason(rule, change)),
   );
+}
+
+export function restoreOutcome({
+  added,
+  revoked,
+  redescribed,
+  skipped,
+}: Changes): 'restored' | 'partly-restored' | 'failed' {
+  if (added.length + revoked.length + redescribed.length === 0) return 'failed';
+  return skipped.length > 0 ? 'partly-restored' : 'restored';
 }
 
 /** An interrupted restore, less what has been overtaken since it was decided. */
@@ -95,9 +105,11 @@ export function resumed(
     written: wasBack.map(ruleKey),
     skipped: closed.map((rule) => skip(rule, 'add', 'closed-again')),
   });
-  const hold = byOperator(restore) ? undefined : newHold(record, restore, group, pauses, context);
-  if (!hold) return open;
-  const skipped = skipAll(unwritten(open, group.rules), (rule, change) => heldBack(rule, change, hold));
+  const holdOn = newHolds(record, restore, group, journal, pauses, context);
+  const skipped = skipAll(unwritten(open, group.rules), (rule, change) => {
+    const hold = holdOn(rule.direction);
+    return hold ? heldBack(rule, change, hold) : [];
+  });
   return withProgress(open, { written: [], skipped });
 }
 
@@ -110,18 +122,25 @@ function removalsSince(rule: Rule, { decidedAfter }: Restore, journal: Journal):
   return journal.removals(rule).filter(({ call }) => call.seq > decidedAfter);
 }
 
-function newHold(
+function newHolds(
   record: GroupRecord,
   restore: Restore,
   group: Group,
+  journal: Journal,
   pauses: Pause[],
   context: Context,
-): HoldId | undefined {
+): (direction: Direction) => HoldId | undefined {
   const policy = policyFor(context.settings, group, context.now);
   const since = record.calls.filter((call) => call.seq > restore.decidedAfter);
-  if (policy.mode === 'alert' || policy.ignore) return 'alert-mode';
-  if (pauses.some(({ until }) => until > restore.decidedAt)) return 'paused';
-  if (since.some(({ caller, result }) => result === 'ok' && isTrusted(caller, policy.trustedCallers)))
-    return 'trusted-caller';
-  return since.some(({ kind }) => kind === 'delete') ? 'being-deleted' : undefined;
+  const trusted = trustedActivity(since, journal, policy.trustedCallers);
+  return (direction) => {
+    const { decidedAt } = restore;
+    // By then the group has been closed for so long that somebody may be counting on it.
+    if (context.now > decidedAt + Math.max(HOUR, policy.probationSeconds * SECOND)) return 'too-late';
+    if (byOperator(restore)) return pauses.some(({ from }) => from > decidedAt) ? 'paused' : undefined;
+    if (policy.mode === 'alert' || policy.ignore) return 'alert-mode';
+    if (pauses.some(({ until }) => until > decidedAt)) return 'paused';
+    if (trusted.has(direction)) return 'trusted-caller';
+    return since.some(({ kind }) => kind === 'delete') ? 'being-deleted' : undefined;
+  };
 }

@@ -2,8 +2,10 @@ import type { Settings } from '../policy/settings.js';
 import { MINUTE, SECOND } from '../time.js';
 import type { GroupRecord } from './record.js';
 
-/** A group that never settles is judged after this long all the same. */
-export const MAX_UNSETTLED = 5 * MINUTE;
+/** A group that never settles is judged after this long all the same. A long settling time must fit in it. */
+export function maxUnsettled({ settleSeconds, deploySettleSeconds }: Settings): number {
+  return Math.max(5 * MINUTE, 2 * Math.max(settleSeconds, deploySettleSeconds) * SECOND);
+}
 
 /** EC2's reads lag behind its writes. For this long, a read that contradicts a call is repeated. */
 export const MAX_READ_LAG = 2 * MINUTE;
@@ -11,11 +13,17 @@ export const MAX_READ_LAG = 2 * MINUTE;
 /** When the group next needs a look. Undefined if only a new event or the sweep can call for one. */
 export function nextLook(record: GroupRecord, settings: Settings, now: number): number | undefined {
   if (record.lease) return record.lease.until;
-  if (record.outbox.length > 0) return now;
+  const onTheGroup = nextRead(record, settings, now);
+  if (record.outbox.length === 0) return onTheGroup;
+  return Math.min(record.resendAt ?? now, onTheGroup ?? Number.POSITIVE_INFINITY);
+}
+
+/** When EC2 is next to be asked. An alert that cannot be sent does not put that off. */
+export function nextRead(record: GroupRecord, settings: Settings, now: number): number | undefined {
   if (record.restore || record.urgent) return record.rereadAt ?? now;
   if (record.unsettledSince !== undefined) {
     const settled = Math.max(record.quietAt ?? 0, record.rereadAt ?? 0, record.unsettledSince);
-    return record.absentSince ? settled : Math.min(settled, record.unsettledSince + MAX_UNSETTLED);
+    return record.absentSince ? settled : Math.min(settled, record.unsettledSince + maxUnsettled(settings));
   }
   if (record.goneAt !== undefined) return undefined;
   const probations = (record.knownGood ?? []).flatMap(({ missingSince, keptBy }) =>

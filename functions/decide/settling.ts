@@ -4,9 +4,9 @@ import { hash } from '../rules/fingerprint.js';
 import { type Rule, ruleKey, ruleKeys } from '../rules/rule.js';
 import { SECOND, wholeSecond } from '../time.js';
 import type { Journal, Touch } from '../trail/journal.js';
-import { replaceSuspects } from './note-calls.js';
 import { type GroupRecord, wasCreated } from './record.js';
-import { backoff, MAX_READ_LAG, MAX_UNSETTLED, unsettle } from './schedule.js';
+import { backoff, MAX_READ_LAG, maxUnsettled, unsettle } from './schedule.js';
+import { replaceSuspects } from './urgency.js';
 
 /** `failed-replace` judges only that. `overdue` judges everything, on hold. */
 export type Readiness = 'wait' | 'failed-replace' | 'settled' | 'overdue';
@@ -31,7 +31,7 @@ export function readiness(
 
   if (doubts.length === 0 && now >= (record.quietAt ?? 0)) return ['settled', record];
   const unsettledSince = record.unsettledSince ?? now;
-  if (now >= unsettledSince + MAX_UNSETTLED) return ['overdue', record];
+  if (now >= unsettledSince + maxUnsettled(settings)) return ['overdue', record];
   return ['wait', { ...record, unsettledSince, rereadAt: doubts.length > 0 ? reread(doubts) : undefined }];
 }
 

@@ -5,7 +5,7 @@ import { groupInfoSchema } from '../rules/group.js';
 import { type Rule, ruleSchema } from '../rules/rule.js';
 import { snapshotId } from '../store/snapshot-id.js';
 import { type Caller, callerSchema } from '../trail/call.js';
-import type { GroupRecord } from './record.js';
+import { type GroupRecord, groupOf } from './record.js';
 
 export const snapshotSchema = z.object({
   id: z.string(),
@@ -45,7 +45,7 @@ export class Album {
   }
 
   take(cause: Snapshot['cause'], rules: Rule[], caller: Caller | null = null): string {
-    const group = this.record.group ?? { id: this.record.groupId, name: '', tags: {} };
+    const group = groupOf(this.record);
     const previous = cause === 'known-good' ? rules : this.seen;
     const [added, removed] = [without(rules, previous).length, without(previous, rules).length];
     this.lastAt = Math.max(this.now, this.lastAt + 1);

@@ -41,7 +41,9 @@ function letItselfOut(known: KnownRule, journal: Journal): boolean {
 
 function additionOf({ rule, since, addedBy }: KnownRule, journal: Journal): { caller: Caller; at: number } | undefined {
   const added = journal.history(rule).findLast((touch) => touch.effect === 'added')?.call;
-  return added ?? (addedBy && { caller: addedBy, at: since });
+  // Editing a rule that was there already is no visit.
+  if (added) return added.kind === 'authorize' ? added : undefined;
+  return addedBy && { caller: addedBy, at: since };
 }
 
 function sessionOf(caller: Caller | undefined): string | undefined {

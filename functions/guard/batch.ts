@@ -17,7 +17,8 @@ export interface Message {
 interface Task {
   message: Message;
   content: Content;
-  groupId: string;
+  /** Absent for the breaker's digest. */
+  groupId?: string;
 }
 
 const LONGEST_RETRY_SECONDS = 60;
@@ -47,17 +48,20 @@ export async function handleBatch(
     ({ groupId }) => groupId,
   );
   await Promise.all(
-    [...byGroup].map(([groupId, tasks]) =>
-      attempt(
+    [...byGroup].map(([groupId, tasks]) => {
+      const news = newsIn(tasks);
+      const work = (): Promise<void> =>
+        groupId === undefined ? sendBreakerDigest(services, news.redelivered) : visit(services, groupId, news);
+      return attempt(
         tasks.map(({ message }) => message),
-        () => (groupId ? visit(services, groupId, newsIn(tasks)) : sendBreakerDigest(services)),
-      ),
-    ),
+        work,
+      );
+    }),
   );
   return failed;
 }
 
-/** Says which group a message is about, or deals with one that is about none. The breaker's digest has an empty id. */
+/** Says which group a message is about, or deals with one that is about none. */
 async function route(services: Services & { inbox: Inbox }, message: Message): Promise<Task | undefined> {
   const { log, ec2, inbox, account, region } = services;
   const content = readMessage(message.body);
@@ -69,10 +73,13 @@ async function route(services: Services & { inbox: Inbox }, message: Message): P
   }
   if (content.kind === 'ignored') return drop(content.why);
   if (content.kind === 'reminder') {
-    return { message, content, groupId: content.reminder.type === 'look' ? content.reminder.groupId : '' };
+    return { message, content, groupId: content.reminder.type === 'look' ? content.reminder.groupId : undefined };
   }
   if ((content.account ?? account) !== account || (content.region ?? region) !== region) {
     return drop('It is from another account or region.');
+  }
+  if ('name' in content.group && content.call.kind === 'delete' && content.call.result === 'ok') {
+    return drop('A group that has this name now is another one. The sweep finds the deleted one.');
   }
   const groupId = 'id' in content.group ? content.group.id : await ec2.groupIdByName(content.group.name);
   return groupId ? { message, content, groupId } : drop('The default VPC has no group of that name.');

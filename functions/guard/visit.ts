@@ -2,7 +2,7 @@ import { finishWork } from '../act/finish-work.js';
 import { isLeased, leased, remind, saveRecord } from '../act/save.js';
 import { noteCalls } from '../decide/note-calls.js';
 import { type GroupRecord, hasWork } from '../decide/record.js';
-import { nextLook } from '../decide/schedule.js';
+import { nextLook, nextRead } from '../decide/schedule.js';
 import { contextOf, type Services } from '../services.js';
 import { untilWritten } from '../store/objects.js';
 import { readRecord } from '../store/records.js';
@@ -35,19 +35,21 @@ export async function visit(services: Services, groupId: string, news: News): Pr
     if (!isFirst) stored = await readRecord(services, groupId);
     for (;;) {
       const noted = noteCalls(stored.value, calls, contextOf(services));
-      if (!isDue(services, noted, lookNow)) {
+      const due = whatIsDue(services, noted, lookNow);
+      if (!due) {
         const saved = noted === stored.value ? stored : await saveRecord(services, noted, stored);
         stored = saved ?? stored;
         return saved;
       }
-      const { record, live } = hasWork(noted)
-        ? { record: noted, live: undefined }
-        : await look(services, noted, () => reader.read(noted, lookNow));
+      const { record, live } =
+        due === 'look' ? await look(services, noted, () => reader.read(noted, lookNow)) : { record: noted };
       const saved = await saveRecord(services, leased(services, record, LEASE), stored);
       if (!saved) return undefined;
-      [calls, lookNow] = [[], false];
-      stored = hasWork(record) ? (await finishWork(services, saved, live)).stored : saved;
+      [calls, lookNow, stored] = [[], false, saved];
       if (!hasWork(record)) return stored;
+      const finished = await finishWork(services, saved, live);
+      if (finished.sendFailure) throw finished.sendFailure;
+      stored = finished.stored;
     }
   });
 
@@ -55,11 +57,17 @@ export async function visit(services: Services, groupId: string, news: News): Pr
   // A reminder comes before its own time when that is further off than SQS can delay a message.
   const cameEarly = dueAt !== undefined && news.remindedOf.includes(dueAt);
   if (dueAt !== firstDueAt || cameEarly || news.redelivered) await remind(services, stored.value);
+  // The message keeps failing for as long as the alert does, so that it ends in the dead letters and raises the alarm.
+  if (news.redelivered && stored.value.outbox.length > 0 && stored.value.resendAt !== undefined) {
+    throw new Error(`An alert about ${groupId} has still not been sent.`);
+  }
 }
 
-function isDue({ settings, clock }: Services, record: GroupRecord, lookNow: boolean): boolean {
+function whatIsDue({ settings, clock }: Services, record: GroupRecord, lookNow: boolean): 'look' | 'work' | undefined {
   const now = clock.now();
-  if (isLeased(record, now)) return false;
-  const waiting = record.unsettledSince !== undefined || hasWork(record);
-  return (lookNow && !waiting) || (nextLook(record, settings, now) ?? Number.POSITIVE_INFINITY) <= now;
+  const hasCome = (time: number | undefined): boolean => time !== undefined && time <= now;
+  if (isLeased(record, now)) return undefined;
+  const asked = lookNow && record.unsettledSince === undefined;
+  if (!record.restore && (asked || hasCome(nextRead(record, settings, now)))) return 'look';
+  return hasCome(nextLook(record, settings, now)) ? 'work' : undefined;
 }

@@ -11,7 +11,7 @@ export const HOLD_REASONS = {
   'last-rule': 'Revoking the new rule would leave this direction without any rule.',
   'deploy-removed':
     'A deploy tool removed these rules and EC2 rejected no re-adding, so the code may have asked for it.',
-  'being-deleted': 'Someone tried to delete this group after the rules went.',
+  'being-deleted': 'Someone tried to delete this group when the rules went, or since.',
   'not-in-use': 'No network interface has this group.',
   'temporary-access': 'The session that added these rules removed them again, as a CI job does.',
   'sensitive-rule':

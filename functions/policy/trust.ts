@@ -1,8 +1,15 @@
 import type { Caller } from '../trail/call.js';
 import { matchesWildcard } from './wildcard.js';
 
-/** A pattern may also be written without the role's path, or as the session's ARN: people copy both from AWS. */
+/**
+ * A role's path may be left out of a pattern. A caller chooses its own session name, so the session's ARN counts only
+ * for a pattern that is written as one.
+ */
 export function isTrusted({ arn, session }: Caller, trustedCallers: readonly string[]): boolean {
-  const spellings = [arn, arn.replace(/:(role|user)\/.*\//, ':$1/'), session ?? arn];
-  return trustedCallers.some((pattern) => spellings.some((spelling) => matchesWildcard(pattern, spelling)));
+  const names = [arn, arn.replace(/:(role|user)\/.*\//, ':$1/')];
+  return trustedCallers.some((pattern) =>
+    [...names, ...(session && /(assumed-role|federated-user)\//i.test(pattern) ? [session] : [])].some((name) =>
+      matchesWildcard(pattern, name),
+    ),
+  );
 }

@@ -4,6 +4,7 @@ import type { Services } from '../services.js';
 /** Every stored object says which format it has. A release reads every format up to its own, and no later one. */
 const FORMAT = 1;
 const MAX_ATTEMPTS = 12;
+export const S3_CONCURRENCY = 24;
 
 export type Storage = Pick<Services, 'bucket' | 'clock'>;
 

@@ -5,10 +5,8 @@ import type { GroupRecord } from '../decide/record.js';
 import { inListOrder } from '../decide/verdict.js';
 import { fingerprint, outlineFingerprint } from '../rules/fingerprint.js';
 import { isoTime } from '../time.js';
-import { read, type Slot, type Storage, type Stored, UnreadableObject, write } from './objects.js';
+import { read, S3_CONCURRENCY, type Slot, type Storage, type Stored, UnreadableObject, write } from './objects.js';
 import { groupIdIn, RECORDS, readRecord } from './records.js';
-
-export const S3_CONCURRENCY = 24;
 
 const entrySchema = z.object({
   /** Of the record that this entry sums up. */
@@ -16,6 +14,8 @@ const entrySchema = z.object({
   /** Fingerprints of the rules last seen. Absent until the group has a known good. */
   outline: z.optional(z.string()),
   detail: z.optional(z.string()),
+  /** The group's `listing` when a sweep last found it to match the record. */
+  listing: z.optional(z.string()),
   open: z.optional(z.boolean()),
   dueAt: z.optional(z.number()),
   goneAt: z.optional(z.number()),

@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { saveRecord } from '../act/save.js';
+import type { ListedGroup } from '../aws/ports.js';
 import type { Context } from '../decide/context.js';
 import { adopt } from '../decide/judge.js';
 import { observe } from '../decide/observe.js';
@@ -7,10 +8,10 @@ import { newRecord, wasCreated } from '../decide/record.js';
 import { fingerprint, outlineFingerprint } from '../rules/fingerprint.js';
 import { type Group, groupInfo } from '../rules/group.js';
 import { contextOf, type Services } from '../services.js';
-import { untilWritten } from '../store/objects.js';
+import { S3_CONCURRENCY, untilWritten } from '../store/objects.js';
 import { groupIdIn, readRecord, recordSlot } from '../store/records.js';
 import { saveSnapshots } from '../store/snapshots.js';
-import { type Entry, entryOf, S3_CONCURRENCY, type Survey } from '../store/survey.js';
+import { type Entry, entryOf, type Survey } from '../store/survey.js';
 import { DAY, MINUTE } from '../time.js';
 import type { Digest } from './digest.js';
 
@@ -46,7 +47,6 @@ export async function compareGroups(
     digest?.add(own);
 
     const unknown = isFirst ? own.filter(({ id }) => !entries.get(id)?.outline) : [];
-    const others = own.filter((group) => !unknown.includes(group));
     const context = contextOf(services);
     const detailed = unknown.length > 0 ? await ec2.withRuleDetails(unknown) : [];
     const takeFirst = async (group: Group): Promise<void> => {
@@ -54,10 +54,17 @@ export async function compareGroups(
       counts.firstSnapshots++;
     };
     await pMap(detailed, takeFirst, ALL_AT_ONCE);
-    const compared = thorough && others.length > 0 ? await ec2.withRuleDetails(others) : others;
-    await lookAt(
-      compared.filter((group) => needsLook(group, entries.get(group.id), thorough, context.now)).map(({ id }) => id),
-    );
+    const compared = thorough ? await ec2.withRuleDetails(own) : own;
+    const differs = (group: ListedGroup): boolean => {
+      const entry = entries.get(group.id);
+      if (!entry || isBehind(entry, context.now)) return true;
+      if (thorough) return entry.detail !== fingerprint(group.rules);
+      if (entry.listing && entry.listing === group.listing) return false;
+      if (entry.outline !== outlineFingerprint(group.rules)) return true;
+      entries.set(group.id, { ...entry, listing: group.listing });
+      return false;
+    };
+    await lookAt(compared.filter(differs).map(({ id }) => id));
   }
 
   const isOver = ([, { goneAt, dueAt }]: [string, Entry]): boolean => goneAt !== undefined && dueAt === undefined;
@@ -68,9 +75,9 @@ export async function compareGroups(
   return { finished: true, ...counts };
 }
 
-function needsLook({ rules }: Group, entry: Entry | undefined, thorough: boolean, now: number): boolean {
-  if (!entry || entry.goneAt !== undefined || (entry.dueAt ?? now) < now - MINUTE) return true;
-  return thorough ? entry.detail !== fingerprint(rules) : entry.outline !== outlineFingerprint(rules);
+/** The record takes a group that exists for deleted, or its reminder never came. */
+function isBehind({ goneAt, dueAt }: Entry, now: number): boolean {
+  return goneAt !== undefined || (dueAt ?? now) < now - MINUTE;
 }
 
 /** Calls that the guard has noted meanwhile stay unjudged: they may be later than this read. */

@@ -1,5 +1,5 @@
 import type { GroupSummary } from '../alerts/alert.js';
-import { blankAlert } from '../decide/incident.js';
+import { blankAlert } from '../decide/blank-alert.js';
 import { findingKey } from '../policy/finding.js';
 import { policyFor } from '../policy/policy.js';
 import { stateFindings } from '../policy/rule-checks.js';

@@ -32,7 +32,10 @@ export async function sweep(
 
   const state = { ...stored.value };
   try {
-    state.noTrail = await watchTrail(services, state.noTrail);
+    state.noTrail = await watchTrail(services, state.noTrail).catch((error) => {
+      services.log.error('Could not report on the trail', { error });
+      return state.noTrail;
+    });
     const swept = await sweepGroups(services, state, now + options.timeLeft * WORKING_SHARE, options.digest ?? false);
     services.log.info('Swept', { ...swept });
     return swept;

@@ -1,4 +1,4 @@
-import { blankAlert } from '../decide/incident.js';
+import { blankAlert } from '../decide/blank-alert.js';
 import { contextOf, type ServicesWithTrails } from '../services.js';
 import type { SweepState } from '../store/sweep-state.js';
 import { DAY } from '../time.js';

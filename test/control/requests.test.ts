@@ -156,6 +156,6 @@ describe('status', () => {
     await account.person.wipe(group);
     await account.settle();
     expect(group.ingress().length).toBe({ all: before, some: 1, none: 0 }[restored]);
-    expect(account.alerts()[0].holds).toEqual(holds);
+    expect(account.alerts().at(-1).holds).toEqual(holds);
   });
 });

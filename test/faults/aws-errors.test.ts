@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { faults, OFFICE, postgres, rule, ssh, WORKERS } from '../sandbox/index.js';
+import { faults, OFFICE, postgres, rule, ssh, WORKERS, WORLD } from '../sandbox/index.js';
 import { AUTHORIZE, database, PUBLISH, RECORD_WRITE, RULES } from './incident.js';
 
 describe('when AWS fails', () => {
@@ -63,6 +63,55 @@ describe('when AWS fails', () => {
     await account.settle();
     expect(outcomes()).toEqual(['restored']);
     expect(authorizes()).toHaveLength(1);
+  });
+
+  it('goes on restoring while an alert cannot be sent, with few messages, and ends in the dead letters', async () => {
+    const { account, db, failDeploy, outcomes } = await database();
+    const blocked = account.intercept({ action: 'Publish' }, faults.refuse('AuthorizationError', 403), { times: 1e6 });
+    await account.person.authorize(db, [ssh(WORLD)]);
+    await account.advance(120);
+    expect(account.queue.messages.length).toBeLessThan(30);
+    await failDeploy();
+    await account.advance(1);
+    expect(db.ingress()).toEqual(RULES);
+    const { snapshots } = await account.control({ action: 'history', groupId: db.id });
+    const snapshot = snapshots.find(({ rules }) => rules.ingress === 4).id;
+    expect(await account.control({ action: 'restore', groupId: db.id, snapshot })).toMatchObject({
+      outcome: 'restored',
+    });
+    await account.advance(16 * 60);
+    expect(account.deadLetters()).not.toEqual([]);
+    blocked.remove();
+    await account.settle();
+    expect(outcomes().filter((outcome) => outcome !== 'resolved')).toEqual(['alerted', 'restored', 'operator']);
+  });
+
+  it('brings a rule back without its tags when a policy refuses those, and says so', async () => {
+    const { account } = await database();
+    const group = await account.group({ ingress: [postgres(OFFICE, { tags: { team: 'orders' } })] });
+    const tagged = ({ who, input }) => who === 'guard' && input.TagSpecifications?.length > 0;
+    account.intercept(tagged, faults.refuse('UnauthorizedOperation', 403), { times: 9 });
+    await account.person.wipe(group);
+    await account.settle();
+    expect(group.ingress()).toEqual([postgres(OFFICE)]);
+    expect(account.alerts()).toMatchObject([
+      { outcome: 'restored', notes: [expect.stringContaining('without their tags')] },
+    ]);
+  });
+
+  it('gets to the end of refusals that outlast one lease', async () => {
+    const { account } = await database();
+    const rules = Array.from({ length: 12 }, (_, n) => postgres(`10.1.${n}.0/24`, { tags: { n: `${n}` } }));
+    const group = await account.group({ ingress: rules });
+    const slowly = (request) => {
+      account.clock.moveTo(account.clock.now() + 2000);
+      return faults.refuse('InvalidParameterValue')(request);
+    };
+    account.intercept(AUTHORIZE, slowly, { times: 100 });
+    await account.person.wipe(group);
+    await account.settle();
+    expect(account.writes()).toHaveLength(12);
+    expect(account.alerts().at(-1).changes.skipped).toHaveLength(12);
   });
 
   it.each([
