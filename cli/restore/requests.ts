@@ -1,6 +1,6 @@
 import type { GroupRestore } from '../../functions/control/answers.js';
 import type { RequestFor } from '../../functions/control/request.js';
-import { SNAPSHOT_ID } from '../../functions/store/snapshot-id.js';
+import { SNAPSHOT_ID } from '../../functions/decide/snapshot-id.js';
 import { EXIT, Failure } from '../failure.js';
 import type { Session } from '../session.js';
 

@@ -1,8 +1,8 @@
 import { reportUnreadable } from '../act/unreadable.js';
 import type { Snapshot } from '../decide/snapshot.js';
+import { snapshotTime } from '../decide/snapshot-id.js';
 import { nearest } from '../policy/input-problems.js';
 import type { Services } from '../services.js';
-import { snapshotTime } from '../store/snapshot-id.js';
 import { readSnapshot, snapshotIds } from '../store/snapshots.js';
 import { isoTime } from '../time.js';
 import { BadRequest } from './request.js';

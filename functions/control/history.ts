@@ -1,12 +1,12 @@
 import pMap from 'p-map';
 import { rulesOf } from '../decide/known-good.js';
 import type { Snapshot } from '../decide/snapshot.js';
+import { SNAPSHOT_ID, snapshotTime } from '../decide/snapshot-id.js';
 import { diffRules } from '../rules/diff.js';
 import { countByDirection, type Rule } from '../rules/rule.js';
 import type { Services } from '../services.js';
 import { S3_CONCURRENCY } from '../store/objects.js';
 import { readRecord } from '../store/records.js';
-import { SNAPSHOT_ID, snapshotTime } from '../store/snapshot-id.js';
 import { snapshotIds } from '../store/snapshots.js';
 import { isoTime } from '../time.js';
 import type { GroupDiff, History, SnapshotEntry } from './answers.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { SNAPSHOT_ID } from '../decide/snapshot-id.js';
 import { GROUP_ID } from '../rules/group.js';
-import { SNAPSHOT_ID } from '../store/snapshot-id.js';
 
 export const MAX_GROUPS_PER_RESTORE = 100;
 

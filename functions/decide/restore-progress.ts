@@ -17,7 +17,7 @@ const SKIP_REASONS = {
   'peer-gone': 'The group or prefix list that it names is gone or out of reach.',
   denied: 'The guardrail is not allowed to make this change.',
   rejected: 'EC2 rejected it.',
-  'closed-again': 'Someone else revoked it too, before it was back.',
+  'closed-again': 'Someone else changed it after the restore was decided.',
   'put-back': 'The rule that was to take its place could not be added.',
   unconfirmed: 'EC2 took the call, but reads do not show its effect.',
   'group-deleted': 'The group was deleted.',
@@ -100,7 +100,11 @@ export function resumed(
   const journal = journalOf(record, group.rules);
   const { add } = unwritten(restore, group.rules);
   const wasBack = add.filter((rule) => wentAgain(rule, restore, journal));
-  const closed = without(add, wasBack).filter((rule) => removalsSince(rule, restore, journal).length > 0);
+  // Whether the latest word on a missing rule is that someone added or revoked it, the decision did not rest on it.
+  const isNews = ({ call }: Touch): boolean => call.seq > restore.decidedAfter;
+  const closed = without(add, wasBack).filter((rule) =>
+    [...journal.removals(rule), ...journal.history(rule).slice(-1)].some(isNews),
+  );
   const open = withProgress(restore, {
     written: wasBack.map(ruleKey),
     skipped: closed.map((rule) => skip(rule, 'add', 'closed-again')),
@@ -115,11 +119,9 @@ export function resumed(
 
 /** Only a rule that was there can be revoked, so a later Revoke proves that it had come back. */
 export function wentAgain(rule: Rule, restore: Restore, journal: Journal): boolean {
-  return removalsSince(rule, restore, journal).some(({ call }) => call.at >= wholeSecond(restore.decidedAt));
-}
-
-function removalsSince(rule: Rule, { decidedAfter }: Restore, journal: Journal): Touch[] {
-  return journal.removals(rule).filter(({ call }) => call.seq > decidedAfter);
+  return journal
+    .removals(rule)
+    .some(({ call }) => call.seq > restore.decidedAfter && call.at >= wholeSecond(restore.decidedAt));
 }
 
 function newHolds(

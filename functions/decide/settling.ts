@@ -61,7 +61,8 @@ export function contradicted(journal: Journal, live: readonly Rule[], now: numbe
     const showsOldRule = !!shown && !!known && shown.id === known.rule.id && wholeSecond(known.since) <= last.call.at;
     const { id } = last.rule;
     if (last.effect === 'added') return !shown || (showsOldRule && id && id !== shown.id) ? last : [];
-    return shown && (id ? id === shown.id : showsOldRule || !known) ? last : [];
+    const wasRevoked = history.some(({ effect, rule }) => effect === 'removed' && rule.id === shown?.id);
+    return shown && (wasRevoked || showsOldRule || (!id && !known)) ? last : [];
   });
 }
 

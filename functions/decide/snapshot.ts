@@ -3,9 +3,9 @@ import { without } from '../rules/diff.js';
 import { fingerprint, hash } from '../rules/fingerprint.js';
 import { groupInfoSchema } from '../rules/group.js';
 import { type Rule, ruleSchema } from '../rules/rule.js';
-import { snapshotId } from '../store/snapshot-id.js';
 import { type Caller, callerSchema } from '../trail/call.js';
 import { type GroupRecord, groupOf } from './record.js';
+import { snapshotId } from './snapshot-id.js';
 
 export const snapshotSchema = z.object({
   id: z.string(),

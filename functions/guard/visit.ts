@@ -28,11 +28,14 @@ export interface News {
 export async function visit(services: Services, groupId: string, news: News): Promise<void> {
   let { calls, lookNow } = news;
   let stored = await readRecord(services, groupId);
-  const firstDueAt = stored.value.dueAt;
+  // Whoever set this time has sent its reminder.
+  let remindedAt: number | undefined;
+  let hasWritten = false;
   const reader = new GroupReader(services);
 
   await untilWritten(services, groupId, async (isFirst) => {
     if (!isFirst) stored = await readRecord(services, groupId);
+    if (!hasWritten) remindedAt = stored.value.dueAt;
     for (;;) {
       const noted = noteCalls(stored.value, calls, contextOf(services));
       const due = whatIsDue(services, noted, lookNow);
@@ -45,7 +48,7 @@ export async function visit(services: Services, groupId: string, news: News): Pr
         due === 'look' ? await look(services, noted, () => reader.read(noted, lookNow)) : { record: noted };
       const saved = await saveRecord(services, leased(services, record, LEASE), stored);
       if (!saved) return undefined;
-      [calls, lookNow, stored] = [[], false, saved];
+      [calls, lookNow, stored, hasWritten] = [[], false, saved, true];
       if (!hasWork(record)) return stored;
       const finished = await finishWork(services, saved, live);
       if (finished.sendFailure) throw finished.sendFailure;
@@ -53,10 +56,12 @@ export async function visit(services: Services, groupId: string, news: News): Pr
     }
   });
 
-  const { dueAt } = stored.value;
+  const { dueAt, lease } = stored.value;
   // A reminder comes before its own time when that is further off than SQS can delay a message.
   const cameEarly = dueAt !== undefined && news.remindedOf.includes(dueAt);
-  if (dueAt !== firstDueAt || cameEarly || news.redelivered) await remind(services, stored.value);
+  // The lease's holder may be an operator's request that has died, and that never comes back.
+  const leftToAnother = lease !== undefined && news.calls.length > 0;
+  if (dueAt !== remindedAt || cameEarly || leftToAnother || news.redelivered) await remind(services, stored.value);
   // The message keeps failing for as long as the alert does, so that it ends in the dead letters and raises the alarm.
   if (news.redelivered && stored.value.outbox.length > 0 && stored.value.resendAt !== undefined) {
     throw new Error(`An alert about ${groupId} has still not been sent.`);

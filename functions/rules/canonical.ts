@@ -51,7 +51,11 @@ export function droppedPorts(spelling: RuleSpelling): { fromPort: number; toPort
   const fromPort = Number(spelling.fromPort ?? -1);
   const toPort = Number(spelling.toPort ?? -1);
   const meansAll = fromPort <= 0 && (toPort <= 0 || toPort === 65535);
-  return meansAll || !Number.isInteger(fromPort) || !Number.isInteger(toPort) ? undefined : { fromPort, toPort };
+  // The CDK's Port.esp() and Port.ah() repeat the protocol's number as both ports.
+  const repeatsProtocol = fromPort === toPort && String(fromPort) === protocol;
+  return meansAll || repeatsProtocol || !Number.isInteger(fromPort) || !Number.isInteger(toPort)
+    ? undefined
+    : { fromPort, toPort };
 }
 
 function canonicalProtocol(given: RuleSpelling['protocol']): string {
@@ -68,6 +72,8 @@ function canonicalPorts(protocol: string, { fromPort, toPort }: RuleSpelling): [
     return [type, type === -1 ? -1 : wholeNumber(toPort ?? -1, 255, 'an ICMP code')];
   }
   if (!hasPorts(protocol)) return [-1, -1];
+  if ([fromPort, toPort].some((port) => port === undefined || port === null))
+    throw new InvalidRule(`${protocol} needs a first and a last port`);
   const from = wholeNumber(fromPort, 65535, 'a port');
   const to = wholeNumber(toPort, 65535, 'a port');
   if (from > to || from < 0) throw new InvalidRule(`${from}-${to} is not a range of ${protocol} ports`);

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { type Snapshot, snapshotSchema } from '../decide/snapshot.js';
+import { snapshotTime } from '../decide/snapshot-id.js';
 import { read, type Storage, UnreadableObject, write } from './objects.js';
-import { snapshotTime } from './snapshot-id.js';
 
 const END_OF_TIME = 9_999_999_999_999;
 

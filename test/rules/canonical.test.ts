@@ -55,7 +55,7 @@ describe('the canonical form', () => {
     [{ protocol: 256 }, '256 is not a protocol'],
     [{ toPort: 65536 }, '65536 is not a port'],
     [{ toPort: 22.5 }, '22.5 is not a port'],
-    [{ fromPort: undefined }, 'null is not a port'],
+    [{ fromPort: undefined }, 'tcp needs a first and a last port'],
     [{ fromPort: '' }, '"" is not a port'],
     [{ fromPort: 23 }, '23-22 is not a range of tcp ports'],
     [{ protocol: 'icmp', fromPort: 256 }, '256 is not an ICMP type'],
@@ -73,6 +73,7 @@ describe('the canonical form', () => {
     ['-1', 0, 0, false],
     ['-1', -1, -1, false],
     ['50', 0, 65535, false],
+    ['50', 50, 50, false],
     ['6', 443, 443, false],
     ['58', 128, 0, false],
   ])('of protocol %s with %i to %i drops real ports: %s', (protocol, fromPort, toPort, dropped) => {

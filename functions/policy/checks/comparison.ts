@@ -1,3 +1,4 @@
+import { counted } from '../../counted.js';
 import { DIRECTIONS, type Direction, type Rule } from '../../rules/rule.js';
 
 /** What the loss checks look at: one direction's rules as they should be and as they are. */
@@ -20,5 +21,5 @@ export function isControllerRule(rule: Rule): boolean {
 }
 
 export function count(rules: readonly Rule[], direction?: Direction): string {
-  return `${rules.length} ${direction ? `${direction} ` : ''}${rules.length === 1 ? 'rule' : 'rules'}`;
+  return counted(rules.length, direction ? `${direction} rule` : 'rule');
 }
