@@ -165,11 +165,17 @@ function repeated({ group, key, write, invocation, failedReplace }: Case): boole
   return failedReplace ? within(HOUR) >= 3 : within(DAY) > 0;
 }
 
-function unsettled({ truth: { settings }, group, removal, failedReplace, decided }: Case): boolean {
+function unsettled({ truth: { settings, requests }, group, removal, write, failedReplace, decided }: Case): boolean {
   if (failedReplace && removal.by.name !== 'cloudformation') return false;
   const quietAt = ({ at, by }: Call): number =>
     second(at) + (by.kind === 'tool' ? settings.deploySettleSeconds : settings.settleSeconds) * SECOND;
-  const counts = (call: Call): boolean => !isOwn(call) && call.error !== 'UnauthorizedOperation';
+  const answeredByOperator = ({ handedAt }: Call): boolean =>
+    requests.some(
+      ({ action, groupId, at, answeredAt }) =>
+        groupId === group.id && /accept|restore/.test(action) && handedAt <= answeredAt && at < write.at,
+    );
+  const counts = (call: Call): boolean =>
+    !isOwn(call) && call.error !== 'UnauthorizedOperation' && !answeredByOperator(call);
   return decided.every(({ at, invocation }) =>
     group.calls.some((call) => counts(call) && knows(invocation, call) && quietAt(call) > at),
   );

@@ -2,7 +2,7 @@ import type { StoredRule } from '../../sandbox/ec2/rule.js';
 import { type Call, type Group, has, isOwn, keyOf, NEVER, rulesAt } from '../truth.js';
 import { clockTime } from '../world/diary.js';
 import { DAY, HOUR, MINUTE, SECOND } from '../world/scheduler.js';
-import { isSensitive, ownAddition, rejectionsOf, restores } from './contract.js';
+import { isSensitive, isUnwanted, ownAddition, rejectionsOf, restores } from './contract.js';
 import { type Episode, episodes, isEmpty, isHeld, isRestless, operatorTookOver, ownWrites } from './episodes.js';
 import type { Property, Trials } from './property.js';
 
@@ -42,7 +42,7 @@ function checkFailedReplaces(episode: Episode, trials: Trials): void {
 }
 
 function checkWipe(episode: Episode, trials: Trials): void {
-  const { truth, group, direction, calls, known, from, to } = episode;
+  const { truth, group, direction, calls, known, to } = episode;
   const wipe = calls.find(
     ({ removed, after }) => removed.length > 0 && isEmpty(after, direction) && !isEmpty(removed, direction),
   );
@@ -59,7 +59,7 @@ function checkWipe(episode: Episode, trials: Trials): void {
     stillOwed(episode).length > 0 ||
     ownWrites(group, gone, first.at - DAY - 10 * MINUTE, wipe.at) > 0 ||
     (!truth.settings.restoreAfterDeploys && removals.some(({ by }) => by.kind === 'tool')) ||
-    calls.some(({ added, at }) => at > from && !isEmpty(added, direction) && at >= first.at) ||
+    calls.some(({ added, at }) => !isEmpty(added, direction) && (at >= first.at || first !== wipe)) ||
     calls.some((call) => call.direction === direction && call.rejected && call.kind === 'authorize');
   for (const rule of known) {
     const key = keyOf(rule);
@@ -85,11 +85,12 @@ function checkReported({ truth, group, direction, calls, known, from, to }: Epis
     calls.some((call) => has(call.removed, keyOf(rule)) && mayBeVisit(group, call, keyOf(rule)));
   const deleted = calls.some(({ kind, error }) => kind === 'delete' && !error);
   const last = calls.findLast(({ removed }) => !isEmpty(removed, direction));
-  const judgedWithVisitor = last?.removed.every((rule) => {
-    const added = isVisit(rule) && ownAddition(group, last, keyOf(rule));
-    return added && added.at > from && last.visibleAt - added.at >= (truth.settings.settleSeconds - 1) * SECOND;
+  const maskedByStranger = last?.removed.every((rule) => {
+    const added = calls.find((call) => call.added.includes(rule));
+    const stayed = added && last.visibleAt - added.at >= (truth.settings.settleSeconds - 1) * SECOND;
+    return stayed && (isVisit(rule) || isUnwanted(truth, rule, added.after));
   });
-  if (deleted || known.every(isVisit) || judgedWithVisitor || operatorTookOver(truth, group, from, to)) {
+  if (deleted || known.every(isVisit) || maskedByStranger || operatorTookOver(truth, group, from, to)) {
     trials.exempt('loss-reported');
     return;
   }

@@ -47,8 +47,8 @@ export const MUTANTS: Mutant[] = [
   {
     bug: 'revokes old rules that a finding names',
     file: 'decide/proposals.ts',
-    from: 'finding.rules.filter((rule) => !knownRule(rule))',
-    to: 'finding.rules',
+    from: '!observation.knownRule(rule) && ',
+    to: '',
   },
   {
     bug: 'revokes in spite of keepExtra',
@@ -64,13 +64,13 @@ export const MUTANTS: Mutant[] = [
   },
   {
     bug: 'drops an alert that SNS did not take',
-    file: 'act/finish-work.ts',
+    file: 'act/outbox.ts',
     from: 'await send(services, lease, alert)',
     to: 'await send(services, lease, alert).catch(() => {})',
   },
   {
     bug: 'gives a repeated alert a new incidentId',
-    file: 'act/finish-work.ts',
+    file: 'act/outbox.ts',
     from: 'services.topic.publish(alert)',
     to: "services.topic.publish({ ...alert, incidentId: 'inc-' + services.clock.now() })",
   },
@@ -119,7 +119,7 @@ export const MUTANTS: Mutant[] = [
   {
     bug: 'sweeps past a changed group',
     file: 'sweep/compare.ts',
-    from: 'entry.outline !== outlineFingerprint(rules)',
+    from: 'entry.outline !== outlineFingerprint(group.rules)',
     to: 'false',
   },
   {
