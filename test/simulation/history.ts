@@ -43,8 +43,8 @@ export interface Step {
   events: number[][];
   staleSeconds: number;
   faults: Fault[];
-  /** Someone acts on the same group just as the guardrail makes a call. */
-  meanwhile?: { on: string; skip: number; does: Act };
+  /** Someone acts on the same group just as the guardrail makes a call, which `stalls` holds up on its way. */
+  meanwhile?: { on: string; skip: number; does: Act; stalls: boolean };
 }
 
 export interface GroupPlan {
@@ -137,7 +137,7 @@ const step = record<Step>({
   events: rarely([], 2, fc.array(event, { minLength: 1, maxLength: 3 })),
   staleSeconds: rarely(0, 5, one(1, 5, 15, 45, 90)),
   faults: weighted<Fault[]>([1, fc.constant([])], [1, fc.array(fault, { minLength: 1, maxLength: 3 })]),
-  meanwhile: rarely<Step['meanwhile']>(undefined, 4, record({ on: port, skip, does: interruption })),
+  meanwhile: rarely<Step['meanwhile']>(undefined, 4, record({ on: port, skip, does: interruption, stalls: flag })),
 });
 
 const action = (usual: 'restore' | 'alert', odds: number, other: 'restore' | 'alert') =>

@@ -37,7 +37,7 @@ export async function play(history: History): Promise<{ truth: Truth; story(): s
   let drained = await drain();
   wire.disarm();
   account.ec2.versions.staleSeconds = 0;
-  if (drained && account.unannounced.size > 0) {
+  if (drained && account.awaitingSweep.size > 0) {
     // A sweep that was killed keeps its lease for as long as it could have run.
     await scheduler.run(SWEEP_EVERY);
     world.sweep();
@@ -71,7 +71,7 @@ async function wait(world: World, milliseconds: number): Promise<void> {
 
 function noteCalm({ isQuiet, account, scheduler }: World): void {
   if (!isQuiet || !account.readsAreCurrent) return;
-  for (const group of account.groups) if (!account.unannounced.has(group)) group.calmAt.push(scheduler.now - 0.5);
+  for (const group of account.groups) if (!account.awaitingSweep.has(group)) group.calmAt.push(scheduler.now - 0.5);
 }
 
 function begin(world: World, { group, direction, does, events, staleSeconds, faults, meanwhile }: Step): void {
@@ -91,5 +91,7 @@ function begin(world: World, { group, direction, does, events, staleSeconds, fau
   for (const fault of faults) wire.arm(fault);
   for (const scene of scenes) start(scene, does);
   const [first] = scenes;
-  if (meanwhile && first) wire.arm({ ...meanwhile, times: 1, interrupt: () => start(first, meanwhile.does) });
+  if (!meanwhile || !first) return;
+  const fault = meanwhile.stalls ? 'slow-request' : undefined;
+  wire.arm({ ...meanwhile, fault, times: 1, interrupt: () => start(first, meanwhile.does) });
 }

@@ -101,7 +101,7 @@ export interface Truth {
   requests: Request[];
   alerts: Published[];
   /** The faults that met a call. */
-  faults: { at: number; fault: string }[];
+  faults: { invocation: Invocation; fault: string }[];
   /** Errors that no fault explains, and messages that ended as dead letters. */
   crashes: string[];
   drained: boolean;

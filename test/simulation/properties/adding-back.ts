@@ -14,6 +14,8 @@ import {
 } from './contract.js';
 import type { Property } from './property.js';
 
+const LEASE = 20 * SECOND;
+
 /** The guard added a rule back, and `removal` is a call that it may have taken to be why the rule was missing. */
 interface Case {
   truth: Truth;
@@ -36,13 +38,14 @@ const HOLDS: Record<string, (each: Case) => boolean> = {
   paused: ({ truth, group, invocation, write, removal }) =>
     surelyPaused(truth, group, invocation.startedAt, write.at) ||
     surelyPaused(truth, group, second(removal.at), removal.at),
-  'trusted-caller': ({ group, removal, key, invocation }) =>
+  'trusted-caller': ({ truth, group, removal, key, invocation }) =>
     removal.by.trusted ||
     group.calls.some(
       (call) =>
         call.by.trusted &&
         call.kind === 'revoke' &&
         call.at >= removal.at &&
+        call.at < removal.at + (truth.settings.settleSeconds - 1) * SECOND &&
         call.asked.includes(key) &&
         knows(invocation, call),
     ),
@@ -61,11 +64,7 @@ const HOLDS: Record<string, (each: Case) => boolean> = {
   repeated,
   unsettled,
   'too-late': tooLate,
-  accepted: ({ truth, group, removal, invocation }) =>
-    truth.requests.some(
-      ({ action, groupId, at, answeredAt }) =>
-        action === 'accept' && groupId === group.id && at > removal.visibleAt && answeredAt < invocation.startedAt,
-    ),
+  accepted,
   'held-before': ({ truth, group, removal, key, decided }) =>
     truth.alerts.some(
       ({ alert, at }) =>
@@ -163,6 +162,15 @@ function repeated({ group, key, write, invocation, failedReplace }: Case): boole
   // A restore counts from when it was decided, which faults may put some minutes before its write.
   const within = (period: number): number => before.filter(({ at }) => at > write.at - period + 10 * MINUTE).length;
   return failedReplace ? within(HOUR) >= 3 : within(DAY) > 0;
+}
+
+/** An operator cannot accept under the guard's lease, so only a write that outlasts the lease may land afterwards. */
+function accepted({ truth, group, removal, invocation, write }: Case): boolean {
+  const bindsFrom = write.at < invocation.startedAt + LEASE ? write.at : invocation.startedAt;
+  return truth.requests.some(
+    ({ action, groupId, at, answeredAt }) =>
+      action === 'accept' && groupId === group.id && at > removal.visibleAt && answeredAt < bindsFrom,
+  );
 }
 
 function unsettled({ truth: { settings, requests }, group, removal, write, failedReplace, decided }: Case): boolean {

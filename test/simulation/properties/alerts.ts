@@ -46,7 +46,7 @@ function checkRestored(group: Group, { alert, at }: Published, trials: Trials): 
 
 function checkRepeats({ alerts: all, faults, groups, requests }: Truth, trials: Trials): void {
   const gists = all.map(({ alert }) => gist(alert));
-  for (const [position, { alert, at }] of all.entries()) {
+  for (const [position, { alert, at, invocation }] of all.entries()) {
     const first = position > 0 ? all[gists.lastIndexOf(gists[position] ?? '', position - 1)] : undefined;
     if (!first) continue;
     // A decision may rest on a read that began as long before it as an invocation can run.
@@ -57,9 +57,9 @@ function checkRepeats({ alerts: all, faults, groups, requests }: Truth, trials: 
       concerned.some((call) => isNews(call.at) || isNews(call.visibleAt) || isNews(call.handedAt)) ||
       requests.some((request) => isNews(request.at));
     const sameSnapshots = alert.snapshotAfter !== null && alert.snapshotAfter === first.alert.snapshotAfter;
-    if (hadNews && !sameSnapshots && alert.incidentId !== first.alert.incidentId) continue;
-    if (hadNews && alert.time !== first.alert.time && !sameSnapshots) continue;
-    const hadFault = faults.some((fault) => fault.at >= first.invocation.startedAt - MINUTE && fault.at <= at);
+    const sameDecision = alert.incidentId === first.alert.incidentId && alert.time === first.alert.time;
+    if (hadNews && !sameSnapshots && !sameDecision) continue;
+    const hadFault = faults.some((fault) => fault.invocation === first.invocation || fault.invocation === invocation);
     trials.check(
       'repeat-needs-fault',
       hadFault && alert.incidentId === first.alert.incidentId,

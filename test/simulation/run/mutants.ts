@@ -75,7 +75,13 @@ export const MUTANTS: Mutant[] = [
     to: "services.topic.publish({ ...alert, incidentId: 'inc-' + services.clock.now() })",
   },
   {
-    bug: 'works on a group that is leased to another',
+    bug: 'takes over work that is leased to another invocation',
+    file: 'guard/visit.ts',
+    from: 'if (isLeased(record, now)) return undefined;',
+    to: "if (isLeased(record, now)) return 'work';",
+  },
+  {
+    bug: 'lets an operator in while the guard holds the lease',
     file: 'act/save.ts',
     from: 'lease.until > now',
     to: 'false',

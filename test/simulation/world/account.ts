@@ -39,8 +39,8 @@ export class Account {
   readonly peerId: string;
   readonly catalogue: Record<Direction, RuleSpec[]>;
   readonly ownEvents: string[] = [];
-  /** Groups with a change whose event was lost, and when reads showed it. */
-  readonly unannounced = new Map<Group, number>();
+  /** Groups that only a sweep can put right, and from when one can. */
+  readonly awaitingSweep = new Map<Group, number>();
   readonly #writes: ReturnType<typeof writes>;
   #visibleAt = 0;
 
@@ -94,6 +94,10 @@ export class Account {
     return this.ec2.versions.current.get(groupId)?.rules ?? [];
   }
 
+  leaveToSweep(group: Group, from: number): void {
+    this.awaitingSweep.set(group, Math.max(from, this.awaitingSweep.get(group) ?? from));
+  }
+
   detach(group: Group): void {
     this.ec2.network.setInUse(group.id, false);
     group.unusedFrom = Math.min(group.unusedFrom, this.scheduler.now);
@@ -142,7 +146,7 @@ export class Account {
     );
     for (const seconds of delays) this.queue.send(event, seconds, call);
     if (isOwn(call)) this.ownEvents.push(event);
-    else if (delays.length === 0) this.unannounced.set(group, visibleAt);
+    else if (delays.length === 0) this.leaveToSweep(group, visibleAt);
     return call;
   }
 }

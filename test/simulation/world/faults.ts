@@ -1,5 +1,5 @@
 import type { Fault } from '../history.js';
-import type { Truth } from '../truth.js';
+import type { Invocation, Truth } from '../truth.js';
 import type { Diary } from './diary.js';
 import { MINUTE, type Scheduler, SECOND } from './scheduler.js';
 
@@ -25,6 +25,7 @@ interface Trap {
 
 export interface Life {
   name: string;
+  invocation: Invocation;
   alive: boolean;
   kill(): void;
 }
@@ -105,7 +106,7 @@ export class Wire {
       fault ??= trap.fault;
     }
     if (!fault) return undefined;
-    this.met.push({ at, fault });
+    this.met.push({ invocation: life.invocation, fault });
     this.diary.note(() => `FAULT ${fault}: ${life.name} ${port}`);
     return fault;
   }

@@ -17,6 +17,7 @@ import { type Delivery, Queue } from './queue.js';
 import { Scheduler, SECOND } from './scheduler.js';
 
 const TIME_OUTS = { guard: 30 * SECOND, control: 120 * SECOND, sweep: 600 * SECOND };
+const OVERDUE = 120 * SECOND;
 const SPARE_INVOCATIONS = 400;
 const INVOCATIONS_PER_CALL = 40;
 const OWN_ROLES = { guard: principalArn(CALLERS.guard.persona), control: principalArn(CALLERS.control.persona) };
@@ -58,12 +59,12 @@ export class World {
   }
 
   sweep(): void {
-    const { unannounced } = this.account;
+    const { awaitingSweep } = this.account;
     this.#invoke({ who: 'sweep', batch: [] }, async (services, { startedAt }) => {
       const { outcome } = await sweep(services, { timeLeft: TIME_OUTS.sweep });
       this.diary.note(() => `sweep: ${outcome}`);
-      for (const [group, visibleAt] of unannounced) {
-        if (outcome === 'swept' && visibleAt < startedAt) unannounced.delete(group);
+      for (const [group, from] of awaitingSweep) {
+        if (outcome === 'swept' && from < startedAt) awaitingSweep.delete(group);
       }
       return true;
     });
@@ -109,10 +110,16 @@ export class World {
     const invocation = { ...about, startedAt: scheduler.now, succeededAt: NEVER };
     const life: Life = {
       name: `${about.who}#${++this.#invocations}`,
+      invocation,
       alive: true,
       kill: () => {
-        if (life.alive) this.busy--;
+        if (!life.alive) return;
         life.alive = false;
+        this.busy--;
+        // Nothing invokes the control function again, so what it left undone waits until a sweep finds it overdue.
+        const abandoned = this.account.groups.find(({ id }) => id === about.request?.groupId);
+        if (abandoned && invocation.succeededAt === NEVER)
+          this.account.leaveToSweep(abandoned, scheduler.now + OVERDUE);
       },
     };
     this.busy++;
