@@ -28,14 +28,18 @@ export interface News {
 export async function visit(services: Services, groupId: string, news: News): Promise<void> {
   let { calls, lookNow } = news;
   let stored = await readRecord(services, groupId);
-  // Whoever set this time has sent its reminder.
-  let remindedAt: number | undefined;
-  let hasWritten = false;
+  // Whoever set this time sends its reminder.
+  let setByOthers = stored.value.dueAt;
+  let hasActed = false;
   const reader = new GroupReader(services);
 
   await untilWritten(services, groupId, async (isFirst) => {
-    if (!isFirst) stored = await readRecord(services, groupId);
-    if (!hasWritten) remindedAt = stored.value.dueAt;
+    if (!isFirst) {
+      stored = await readRecord(services, groupId);
+      // A write that seems to have lost may be our own, with only its answer lost. If our calls are not there, it was not.
+      const noted = new Set(stored.value.calls.map(({ id }) => id));
+      if (!hasActed && !calls.some(({ id }) => noted.has(id))) setByOthers = stored.value.dueAt;
+    }
     for (;;) {
       const noted = noteCalls(stored.value, calls, contextOf(services));
       const due = whatIsDue(services, noted, lookNow);
@@ -44,11 +48,12 @@ export async function visit(services: Services, groupId: string, news: News): Pr
         stored = saved ?? stored;
         return saved;
       }
+      hasActed = true;
       const { record, live } =
         due === 'look' ? await look(services, noted, () => reader.read(noted, lookNow)) : { record: noted };
       const saved = await saveRecord(services, leased(services, record, LEASE), stored);
       if (!saved) return undefined;
-      [calls, lookNow, stored, hasWritten] = [[], false, saved, true];
+      [calls, lookNow, stored] = [[], false, saved];
       if (!hasWork(record)) return stored;
       const finished = await finishWork(services, saved, live);
       if (finished.sendFailure) throw finished.sendFailure;
@@ -61,7 +66,7 @@ export async function visit(services: Services, groupId: string, news: News): Pr
   const cameEarly = dueAt !== undefined && news.remindedOf.includes(dueAt);
   // The lease's holder may be an operator's request that has died, and that never comes back.
   const leftToAnother = lease !== undefined && news.calls.length > 0;
-  if (dueAt !== remindedAt || cameEarly || leftToAnother || news.redelivered) await remind(services, stored.value);
+  if (dueAt !== setByOthers || cameEarly || leftToAnother || news.redelivered) await remind(services, stored.value);
   // The message keeps failing for as long as the alert does, so that it ends in the dead letters and raises the alarm.
   if (news.redelivered && stored.value.outbox.length > 0 && stored.value.resendAt !== undefined) {
     throw new Error(`An alert about ${groupId} has still not been sent.`);
