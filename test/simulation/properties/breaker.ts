@@ -25,13 +25,17 @@ export const breaker: Property = {
       const complaint = (): string => `exceeded: ${groups.size} groups in the hour before ${clockTime(at)}`;
       trials.check('breaker-never-exceeded', groups.size <= most, complaint);
     }
+    const heldBefore = new Set<string>();
     for (const { alert, at } of truth.alerts) {
       if (alert.outcome === 'resolved' || alert.digest?.kind === 'sweep') continue;
       for (const { groupId, holds } of [alert, ...(alert.digest?.groups ?? [])]) {
         if (!groupId || !holds.includes('breaker')) continue;
         const decidedFrom = Date.parse(alert.time) - (alert.digest || alert.changes ? 20 * MINUTE : 0);
         const isFull = placesTaken(truth, groupId, decidedFrom, at) >= most;
-        trials.check('breaker-never-early', isFull, () => `early: the hold in the alert at ${clockTime(at)}`);
+        // The rules that the breaker once held stay held, and later alerts about them say so.
+        if (!isFull && heldBefore.has(groupId)) trials.exempt('breaker-never-early');
+        else trials.check('breaker-never-early', isFull, () => `early: the hold in the alert at ${clockTime(at)}`);
+        heldBefore.add(groupId);
       }
     }
   },

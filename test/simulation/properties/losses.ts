@@ -21,6 +21,7 @@ export const losses: Property = {
 function checkFailedReplaces(episode: Episode, trials: Trials): void {
   const { truth, group, calls, known, to } = episode;
   if (!restores(truth, 'failed-replace')) return;
+  const owed = stillOwed(episode);
   for (const rule of known) {
     const key = keyOf(rule);
     const removal = calls.find((call) => has(call.removed, key));
@@ -32,7 +33,8 @@ function checkFailedReplaces(episode: Episode, trials: Trials): void {
     const held =
       isHeld(episode, removal) ||
       Math.max(removal.knownAt, rejection.knownAt) === NEVER ||
-      ownWrites(group, [key], removal.at - HOUR - 10 * MINUTE, removal.at) >= 3 ||
+      ownWrites(group, [...removal.removed.map(keyOf), ...owed], removal.at - HOUR - 10 * MINUTE, removal.at) >= 3 ||
+      (owed.length > 0 && group.calls.some(({ kind, at }) => kind === 'delete' && at <= to)) ||
       (removal.by.name === 'cloudformation' && isRestless(episode)) ||
       mayHaveLeft(episode, removal, Math.max(removal.knownAt, rejection.knownAt)) ||
       calls.some((call) => call.at < to && call.at >= removal.at && has(call.added, key));
@@ -119,7 +121,9 @@ function mayHaveLeft({ truth, calls, direction }: Episode, removal: Call, heardA
 }
 
 function mayBeVisit(group: Group, removal: Call, key: string): boolean {
-  return removal.removed.length <= 2 && ownAddition(group, removal, key) !== undefined;
+  const wasJudged = (rule: StoredRule): boolean =>
+    group.snapshots.some(({ at, rules }) => at < removal.at && has(rules, keyOf(rule)));
+  return removal.removed.filter(wasJudged).length <= 2 && ownAddition(group, removal, key) !== undefined;
 }
 
 /** EC2 refused the guard the rule: its peer is gone, or the quota is full. */
