@@ -122,7 +122,7 @@ function mayHaveLeft({ truth, calls, direction }: Episode, removal: Call, heardA
 
 function mayBeVisit(group: Group, removal: Call, key: string): boolean {
   const wasJudged = (rule: StoredRule): boolean =>
-    group.snapshots.some(({ at, rules }) => at < removal.at && has(rules, keyOf(rule)));
+    group.snapshots.some(({ at, rules }) => at < removal.at && rules.some(({ id }) => id === rule.id));
   return removal.removed.filter(wasJudged).length <= 2 && ownAddition(group, removal, key) !== undefined;
 }
 
