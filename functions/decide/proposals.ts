@@ -79,7 +79,9 @@ export function stateProposals(observation: Observation, newFindings: readonly F
     if (!holds) return true;
     const explained =
       add.every((rule) => journal.removals(rule).length > 0) && revoke.every((rule) => journal.addition(rule));
-    return explained && holds.includes('unknown-caller') && !holds.some((hold) => LASTING_HOLDS.includes(hold));
+    // The known good may have run empty since, and the rule would still be the direction's last.
+    const lasts = holds.some((hold) => hold === 'last-rule' || LASTING_HOLDS.includes(hold));
+    return explained && holds.includes('unknown-caller') && !lasts;
   });
 
   return DIRECTIONS.flatMap((direction) =>

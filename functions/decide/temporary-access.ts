@@ -1,6 +1,6 @@
 import { groupBy } from '../rules/buckets.js';
 import { type Rule, ruleKey, ruleKeys } from '../rules/rule.js';
-import { HOUR } from '../time.js';
+import { HOUR, wholeSecond } from '../time.js';
 import type { Caller } from '../trail/call.js';
 import type { Journal } from '../trail/journal.js';
 import type { KnownRule } from './record.js';
@@ -40,9 +40,9 @@ function letItselfOut(known: KnownRule, journal: Journal): boolean {
 }
 
 function additionOf({ rule, since, addedBy }: KnownRule, journal: Journal): { caller: Caller; at: number } | undefined {
-  const added = journal.history(rule).findLast((touch) => touch.effect === 'added')?.call;
-  // Editing a rule that was there already is no visit.
-  if (added) return added.kind === 'authorize' ? added : undefined;
+  const added = journal.history(rule).findLast((touch) => touch.effect === 'added');
+  // An older copy of the rule says nothing of this one, and editing a rule that was there already is no visit.
+  if (added && added.call.at >= wholeSecond(since)) return added.call.kind === 'authorize' ? added.call : undefined;
   return addedBy && { caller: addedBy, at: since };
 }
 
