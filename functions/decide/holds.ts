@@ -80,7 +80,7 @@ export function singleHolds(each: Omit<Case, 'gone'>, rule: Rule, change: 'add' 
   return holds;
 }
 
-export function isPaused(pauses: readonly Pause[], at: number): boolean {
+function isPaused(pauses: readonly Pause[], at: number): boolean {
   return pauses.some(({ from, until }) => wholeSecond(from) <= at && at < until);
 }
 

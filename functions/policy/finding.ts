@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { DIRECTIONS, ruleKey, ruleSchema } from '../rules/rule.js';
 import { callerSchema, portsSchema } from '../trail/call.js';
 
-export const LOSS_CHECK_IDS = ['empty-group', 'failed-replace', 'lost-rules'] as const;
+const LOSS_CHECK_IDS = ['empty-group', 'failed-replace', 'lost-rules'] as const;
 export const CHECK_IDS = [
   ...LOSS_CHECK_IDS,
   'duplicate-peer',

@@ -1,13 +1,11 @@
-import * as z from 'zod/mini';
-import { type Rule, ruleKey, ruleKeys, ruleSchema } from './rule.js';
+import { type Rule, ruleKey, ruleKeys } from './rule.js';
 
-export const diffSchema = z.object({
-  added: z.array(ruleSchema),
-  removed: z.array(ruleSchema),
+export interface Diff {
+  added: Rule[];
+  removed: Rule[];
   /** The same rule with another description. */
-  redescribed: z.array(z.object({ from: ruleSchema, to: ruleSchema })),
-});
-export type Diff = z.infer<typeof diffSchema>;
+  redescribed: { from: Rule; to: Rule }[];
+}
 
 export function without(rules: readonly Rule[], others: readonly Rule[]): Rule[] {
   const keys = ruleKeys(others);

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 export const DIRECTIONS = ['ingress', 'egress'] as const;
 export type Direction = (typeof DIRECTIONS)[number];
 
-export const peerSchema = z.discriminatedUnion('kind', [
+const peerSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['ipv4', 'ipv6']), cidr: z.string() }),
   z.object({ kind: z.literal('prefix-list'), id: z.string() }),
   z.object({ kind: z.literal('group'), id: z.string(), account: z.optional(z.string()) }),
@@ -48,7 +48,7 @@ export function inDirection(rules: readonly Rule[], direction: Direction): Rule[
   return rules.filter((rule) => rule.direction === direction);
 }
 
-export function isWorld(peer: Peer): boolean {
+function isWorld(peer: Peer): boolean {
   return 'cidr' in peer && peer.cidr.endsWith('/0');
 }
 

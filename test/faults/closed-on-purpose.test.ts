@@ -73,6 +73,18 @@ describe('what only looks deliberate', () => {
     expect(group.ingress()).toEqual([postgres(VPN)]);
   });
 
+  it('the loss of a rule that the same person once added, and that a deploy has since replaced unannounced', async () => {
+    const { account } = await database();
+    const group = await account.group({ ingress: [postgres(OFFICE)] }, account.person);
+    await account.advance(5);
+    account.events.delays = ({ detail }) => (detail.eventName.startsWith('Authorize') ? [] : [0]);
+    await account.terraform.replace(group, [postgres(OFFICE)]);
+    await account.advance(400);
+    await account.person.wipe(group);
+    await account.settle();
+    expect(group.ingress()).toEqual([postgres(OFFICE)]);
+  });
+
   it("a trusted caller's change to egress while ingress waits for its restore", async () => {
     const { account, db, failDeploy } = await database(TRUSTING);
     account.intercept(AUTHORIZE, faults.killBefore);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { faults, postgres } from '../sandbox/index.js';
+import { faults, OFFICE, postgres, ssh, WORLD } from '../sandbox/index.js';
 import { AUTHORIZE, database, RECORD_WRITE, RULES } from './incident.js';
 
 describe('when someone else acts at the same moment', () => {
@@ -132,6 +132,16 @@ describe('when events misbehave', () => {
       { outcome: 'restored' },
     ]);
     expect(restored.incidentId).toBe(held.incidentId);
+  });
+
+  it("does not revoke a direction's last rule when its event comes after the known good has run empty", async () => {
+    const { account } = await database({ settings: { checks: { 'open-to-world': { action: 'restore' } } } });
+    const group = await account.group({ ingress: [postgres(OFFICE)] });
+    account.events.delays = (event) => (isRevoke(event) ? [0] : [400]);
+    await account.person.replace(group, [ssh(WORLD)]);
+    await account.settle();
+    expect(group.ingress()).toEqual([ssh(WORLD)]);
+    expect(account.alerts()).toMatchObject([{ outcome: 'alerted', holds: ['unknown-caller', 'last-rule'] }]);
   });
 
   it('alerts from the sweep, and restores nothing, when they are lost', async () => {

@@ -38,6 +38,10 @@ describe('the simulation', () => {
       expect(text).toContain(`npm run simulate -- --seed ${failure.seed} --count 1`);
     }));
 
+  it.each(MUTANTS)('can still plant a guard that $bug', (mutant) => {
+    expect(() => planting(mutant)).not.toThrow();
+  });
+
   it('refuses a mutant whose code has moved', () => {
     const moved = { bug: 'is stale', file: 'time.ts', from: 'FORTNIGHT', to: '' };
     expect(() => planting(moved)).toThrow('needs "FORTNIGHT" once in functions/time.ts, not 0 times');
