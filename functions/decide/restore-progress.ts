@@ -1,16 +1,9 @@
 import type { Changes, Skipped } from '../alerts/alert.js';
-import type { HoldId } from '../policy/hold-reasons.js';
-import { policyFor } from '../policy/policy.js';
 import { among, byKey, without } from '../rules/diff.js';
-import type { Group } from '../rules/group.js';
-import { type Direction, type Rule, ruleKey } from '../rules/rule.js';
-import { HOUR, SECOND, wholeSecond } from '../time.js';
-import type { Journal, Touch } from '../trail/journal.js';
-import { journalOf } from './call-memory.js';
-import type { Context, Pause } from './context.js';
-import type { GroupRecord, Restore } from './record.js';
-import { trustedActivity } from './trusted-activity.js';
-import { heldBack } from './verdict.js';
+import { type Rule, ruleKey } from '../rules/rule.js';
+import { wholeSecond } from '../time.js';
+import type { Journal } from '../trail/journal.js';
+import type { Restore } from './record.js';
 
 const SKIP_REASONS = {
   quota: "The group's quota of rules is full.",
@@ -89,60 +82,9 @@ export function restoreOutcome({
   return skipped.length > 0 ? 'partly-restored' : 'restored';
 }
 
-/** An interrupted restore, less what has been overtaken since it was decided. */
-export function resumed(
-  record: GroupRecord,
-  restore: Restore,
-  group: Group,
-  pauses: Pause[],
-  context: Context,
-): Restore {
-  const journal = journalOf(record, group.rules);
-  const { add } = unwritten(restore, group.rules);
-  const wasBack = add.filter((rule) => wentAgain(rule, restore, journal));
-  // Whether the latest word on a missing rule is that someone added or revoked it, the decision did not rest on it.
-  const isNews = ({ call }: Touch): boolean => call.seq > restore.decidedAfter;
-  const closed = without(add, wasBack).filter((rule) =>
-    [...journal.removals(rule), ...journal.history(rule).slice(-1)].some(isNews),
-  );
-  const open = withProgress(restore, {
-    written: wasBack.map(ruleKey),
-    skipped: closed.map((rule) => skip(rule, 'add', 'closed-again')),
-  });
-  const holdOn = newHolds(record, restore, group, journal, pauses, context);
-  const skipped = skipAll(unwritten(open, group.rules), (rule, change) => {
-    const hold = holdOn(rule.direction);
-    return hold ? heldBack(rule, change, hold) : [];
-  });
-  return withProgress(open, { written: [], skipped });
-}
-
 /** Only a rule that was there can be revoked, so a later Revoke proves that it had come back. */
 export function wentAgain(rule: Rule, restore: Restore, journal: Journal): boolean {
   return journal
     .removals(rule)
     .some(({ call }) => call.seq > restore.decidedAfter && call.at >= wholeSecond(restore.decidedAt));
-}
-
-function newHolds(
-  record: GroupRecord,
-  restore: Restore,
-  group: Group,
-  journal: Journal,
-  pauses: Pause[],
-  context: Context,
-): (direction: Direction) => HoldId | undefined {
-  const policy = policyFor(context.settings, group, context.now);
-  const since = record.calls.filter((call) => call.seq > restore.decidedAfter);
-  const trusted = trustedActivity(since, journal, policy.trustedCallers);
-  return (direction) => {
-    const { decidedAt } = restore;
-    // By then the group has been closed for so long that somebody may be counting on it.
-    if (context.now > decidedAt + Math.max(HOUR, policy.probationSeconds * SECOND)) return 'too-late';
-    if (byOperator(restore)) return pauses.some(({ from }) => from > decidedAt) ? 'paused' : undefined;
-    if (policy.mode === 'alert' || policy.ignore) return 'alert-mode';
-    if (pauses.some(({ until }) => until > decidedAt)) return 'paused';
-    if (trusted.has(direction)) return 'trusted-caller';
-    return since.some(({ kind }) => kind === 'delete') ? 'being-deleted' : undefined;
-  };
 }

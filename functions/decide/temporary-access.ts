@@ -42,7 +42,8 @@ function letItselfOut(known: KnownRule, journal: Journal): boolean {
 function additionOf({ rule, since, addedBy }: KnownRule, journal: Journal): { caller: Caller; at: number } | undefined {
   const added = journal.history(rule).findLast((touch) => touch.effect === 'added');
   // An older copy of the rule says nothing of this one, and editing a rule that was there already is no visit.
-  if (added && added.call.at >= wholeSecond(since)) return added.call.kind === 'authorize' ? added.call : undefined;
+  const isThisCopy = added && (added.call.at >= wholeSecond(since) || (added.rule.id ?? rule.id) === rule.id);
+  if (isThisCopy) return added.call.kind === 'authorize' ? added.call : undefined;
   return addedBy && { caller: addedBy, at: since };
 }
 

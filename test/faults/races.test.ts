@@ -63,6 +63,17 @@ describe('when someone else acts at the same moment', () => {
     },
   );
 
+  it('does not add a rule again that someone edited between a kill and the retry, though its id is unknown', async () => {
+    const { account, db, failDeploy } = await database();
+    account.events.delays = ({ detail }) => (detail.eventName.startsWith('Authorize') && !detail.errorCode ? [] : [0]);
+    account.intercept(AUTHORIZE, faults.killAfter);
+    await failDeploy();
+    await account.advance(3);
+    await account.person.modify(db, RULES[0], ssh(OFFICE));
+    await account.settle();
+    expect(db.ingress()).toEqual([...RULES.slice(1), ssh(OFFICE)]);
+  });
+
   it('stops a restore that is waiting for a retry when an operator pauses', async () => {
     const { account, db, failDeploy } = await database();
     account.intercept(AUTHORIZE, faults.killBefore);

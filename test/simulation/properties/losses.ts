@@ -2,7 +2,7 @@ import type { StoredRule } from '../../sandbox/ec2/rule.js';
 import { type Call, type Group, has, isOwn, keyOf, NEVER, rulesAt } from '../truth.js';
 import { clockTime } from '../world/diary.js';
 import { DAY, HOUR, MINUTE, SECOND } from '../world/scheduler.js';
-import { isSensitive, isUnwanted, ownAddition, rejectionsOf, restores } from './contract.js';
+import { decisions, isSensitive, isUnwanted, ownAddition, rejectionsOf, restores } from './contract.js';
 import { type Episode, episodes, isEmpty, isHeld, isRestless, operatorTookOver, ownWrites } from './episodes.js';
 import type { Property, Trials } from './property.js';
 
@@ -67,7 +67,9 @@ function checkWipe(episode: Episode, trials: Trials): void {
     const key = keyOf(rule);
     const removal = removals.find((call) => has(call.removed, key));
     if (!removal) continue;
-    if (held || isSensitive(rule) || mayBeVisit(group, removal, key) || cannotComeBack(episode, rule)) {
+    // A restore that was decided midway refills the direction, and what went after that is judged against it.
+    const overtaken = decisions(group).some(({ at }) => at > first.at && at < removal.at);
+    if (held || overtaken || isSensitive(rule) || mayBeVisit(group, removal, key) || cannotComeBack(episode, rule)) {
       trials.exempt('wipe-restored');
     } else checkBack(episode, 'wipe-restored', key, removal, trials);
   }

@@ -9,7 +9,12 @@ const PROGRESS_EVERY = 5000;
 const { count, seed, threads } = command('simulate', 100_000).parse().opts<Options>();
 const pool = await Pool.start(Math.min(threads, count));
 let reported = 0;
+const announced = new Set<number>();
 const tally = await pool.search(seed, count, ({ histories, failures }) => {
+  for (const failure of failures.filter((each) => !announced.has(each.seed))) {
+    announced.add(failure.seed);
+    console.error(`Seed ${failure.seed} failed: ${failure.kind}`);
+  }
   if (histories >= reported + PROGRESS_EVERY) {
     reported = histories;
     console.error(`${histories} of ${count} played, ${failures.length} failed`);
