@@ -100,7 +100,12 @@ function tooLate(
 function trustedCaller({ kind, calls, direction, journal, policy, record }: Case): boolean {
   if (policy.trustedCallers.length === 0 || kind === 'event') return false;
   if (calls.some(({ caller }) => isTrusted(caller, policy.trustedCallers))) return true;
-  return kind !== 'state' && trustedActivity(unjudgedCalls(record), journal, policy.trustedCallers).has(direction);
+  if (kind === 'state') return false;
+  const lostAt = Math.min(...calls.map(({ at }) => at));
+  const revokesInVain = record.calls.filter(
+    (call) => call.kind === 'revoke' && call.result !== 'ok' && call.at >= lostAt,
+  );
+  return trustedActivity([...unjudgedCalls(record), ...revokesInVain], journal, policy.trustedCallers).has(direction);
 }
 
 function repeated({ kind, add, revoke, journal, context: { now } }: Case): boolean {

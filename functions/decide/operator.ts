@@ -2,11 +2,13 @@ import type { Alert } from '../alerts/alert.js';
 import { isControllerRule } from '../policy/checks/comparison.js';
 import { type Diff, diffRules } from '../rules/diff.js';
 import { DIRECTIONS, inDirection, type Rule, ruleKeys } from '../rules/rule.js';
+import { SECOND } from '../time.js';
 import { blankAlert, orNothing } from './blank-alert.js';
 import { asJudged } from './call-memory.js';
 import { joined, rulesOf } from './known-good.js';
 import type { Observation } from './observe.js';
 import { closeProblems } from './problems.js';
+import { unsettle } from './schedule.js';
 import { Album, type Decision } from './snapshot.js';
 
 // What an operator asks for. No hold applies.
@@ -73,7 +75,13 @@ export function operatorAccept(
       `An operator accepted the group as it stands. Rules joining the known good: ${added.length}. Leaving it: ${removed.length}.`,
     ],
   };
-  const announced = { ...asJudged(record, context.now), outbox: [...record.outbox, alert] };
+  // This read may lag behind a call that is now marked as judged, so the guard takes one more.
+  const watched = unsettle(
+    asJudged(record, context.now),
+    context.now + context.settings.settleSeconds * SECOND,
+    context.now,
+  );
+  const announced = { ...watched, outbox: [...record.outbox, alert] };
   const closed = closeProblems(announced, () => 'accepted', context, { snapshot: snapshotAfter });
   return album.close({ ...closed, deferred: [], knownGood: joined(known, group.rules, journal, context.now) });
 }

@@ -10,6 +10,9 @@ export function maxUnsettled({ settleSeconds, deploySettleSeconds }: Settings): 
 /** EC2's reads lag behind its writes. For this long, a read that contradicts a call is repeated. */
 export const MAX_READ_LAG = 2 * MINUTE;
 
+/** A look that is this late was not merely beaten by the next call. */
+const MISSED_LOOK = 30 * SECOND;
+
 /** When the group next needs a look. Undefined if only a new event or the sweep can call for one. */
 export function nextLook(record: GroupRecord, settings: Settings, now: number): number | undefined {
   if (record.lease) return record.lease.until;
@@ -34,7 +37,10 @@ export function nextRead(record: GroupRecord, settings: Settings, now: number): 
 }
 
 export function unsettle(record: GroupRecord, quietAt: number, now: number): GroupRecord {
-  return { ...record, unsettledSince: record.unsettledSince ?? now, quietAt: Math.max(record.quietAt ?? 0, quietAt) };
+  // A group that was quiet while the guard could not look at it has not been changing all that time.
+  const hadSettled = Math.max(record.quietAt ?? now, record.rereadAt ?? 0) < now - MISSED_LOOK;
+  const unsettledSince = hadSettled ? now : (record.unsettledSince ?? now);
+  return { ...record, unsettledSince, quietAt: Math.max(record.quietAt ?? 0, quietAt) };
 }
 
 /** Each wait is as long as all before it, from one second up to thirty. */

@@ -86,6 +86,18 @@ describe('accept', () => {
     expect([db.ingress(), outcomes()]).toEqual([[], ['operator']]);
   });
 
+  it('goes on to protect a rule that its read did not show yet', async () => {
+    const { account, db } = await database();
+    account.ec2.groups.versions.staleSeconds = 5;
+    await account.person.authorize(db, [postgres(OLD_VPN)]);
+    await account.advance(1);
+    await account.control({ action: 'accept', groupId: db.id });
+    await account.advance(60);
+    await account.responder.wipe(db);
+    await account.settle();
+    expect(db.ingress()).toEqual([...RULES, postgres(OLD_VPN)]);
+  });
+
   it('refuses while EC2 still shows what was revoked', async () => {
     const { account, db } = await database();
     account.ec2.groups.versions.staleSeconds = 5;

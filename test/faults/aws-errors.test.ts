@@ -136,6 +136,16 @@ describe('when AWS fails', () => {
     expect(outcomes()).toEqual(['restored']);
   });
 
+  it('does not take a group for still changing because the guard was away for five minutes', async () => {
+    const { account, db } = await database();
+    await account.person.revoke(db, RULES.slice(0, 1));
+    await account.advance(1);
+    await account.person.wipe(db);
+    account.clock.moveTo(account.clock.now() + 400_000);
+    await account.settle();
+    expect(db.ingress()).toEqual(RULES);
+  });
+
   it('fills a quota that has shrunk, in few calls, and names the rest', async () => {
     const { account } = await database();
     const many = Array.from({ length: 60 }, (_, n) => postgres(`10.1.${n}.0/24`));

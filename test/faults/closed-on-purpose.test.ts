@@ -15,6 +15,16 @@ describe('what stays closed', () => {
     expect(account.alerts()).toMatchObject([{ outcome: 'alerted', holds: ['trusted-caller'] }]);
   });
 
+  it('such a rule too when the rest of the group goes a minute later', async () => {
+    const { account, db } = await database(TRUSTING);
+    await account.person.revoke(db, [postgres(VPN)]);
+    await account.responder.revoke(db, [postgres(VPN)]);
+    await account.advance(60);
+    await account.person.wipe(db);
+    await account.settle();
+    expect(db.ingress()).toEqual([]);
+  });
+
   it.each([
     ['deploy tool', { userAgent: PERSONAS.terraform.userAgent }],
     ['script', {}],
