@@ -44,10 +44,14 @@ export function conclude(record: GroupRecord, live: Rule[], context: Context, su
     skipped: done.skipped,
   };
   const expected = [...without(record.seen, [...back, ...done.revoke]), ...back];
+  // A rule that EC2 took and no read shows may have been revoked again, so it counts as added too.
+  const unconfirmed = unseen.add
+    .filter((rule) => restore.written.includes(ruleKey(rule)))
+    .map((rule) => ({ ...rule, id: undefined }));
   const noted = withOwnCalls(
     { ...record, restore: undefined, rereadAt: gatheringUntil(record, settings, now) },
     done,
-    back,
+    [...back, ...unconfirmed],
     journal,
     context,
   );
@@ -91,7 +95,7 @@ function finalAlert(restore: Restore, changes: Changes, live: readonly Rule[], n
 function withOwnCalls(
   record: GroupRecord,
   restore: Restore,
-  back: Rule[],
+  added: Rule[],
   journal: Journal,
   context: Context,
 ): GroupRecord {
@@ -100,7 +104,7 @@ function withOwnCalls(
   const known = record.calls.filter(({ seq }) => seq <= decidedAfter);
   const at = Math.max(wholeSecond(decidedAt), ...known.map((call) => call.at));
   const writes = [
-    { kind: 'authorize' as const, rules: back.filter((rule) => !addedByOthers(rule)) },
+    { kind: 'authorize' as const, rules: added.filter((rule) => !addedByOthers(rule)) },
     { kind: 'revoke' as const, rules: revoke },
   ].filter(({ rules }) => rules.length > 0);
   const calls = writes.map((write, position): NotedCall => {
