@@ -2,7 +2,7 @@ import { groupBy } from '../rules/buckets.js';
 import { type Rule, ruleKey, ruleKeys } from '../rules/rule.js';
 import { HOUR, wholeSecond } from '../time.js';
 import type { Caller } from '../trail/call.js';
-import type { Journal } from '../trail/journal.js';
+import type { Journal, NotedCall } from '../trail/journal.js';
 import type { KnownRule } from './record.js';
 
 const MAX_RULES = 2;
@@ -39,12 +39,11 @@ function letItselfOut(known: KnownRule, journal: Journal): boolean {
   );
 }
 
-function additionOf({ rule, since, addedBy }: KnownRule, journal: Journal): { caller: Caller; at: number } | undefined {
+/** An older copy of the rule says nothing of this one, and editing a rule that was there already is no visit. */
+function additionOf({ rule, since }: KnownRule, journal: Journal): NotedCall | undefined {
   const added = journal.history(rule).findLast((touch) => touch.effect === 'added');
-  // An older copy of the rule says nothing of this one, and editing a rule that was there already is no visit.
   const isThisCopy = added && (added.call.at >= wholeSecond(since) || (added.rule.id ?? rule.id) === rule.id);
-  if (isThisCopy) return added.call.kind === 'authorize' ? added.call : undefined;
-  return addedBy && { caller: addedBy, at: since };
+  return isThisCopy && added.call.kind === 'authorize' ? added.call : undefined;
 }
 
 function sessionOf(caller: Caller | undefined): string | undefined {

@@ -75,7 +75,9 @@ describe('what only looks deliberate', () => {
 
   it('the loss of an old rule that the same person edited an hour before', async () => {
     const { account } = await database();
-    const group = await account.group({ ingress: [postgres(OFFICE)] });
+    const group = account.seed({ ingress: [postgres(OFFICE)] });
+    await account.control({ action: 'sweep' });
+    await account.settle();
     await account.person.modify(group, postgres(OFFICE), postgres(VPN));
     await account.advance(3600);
     await account.person.wipe(group);
