@@ -60,13 +60,16 @@ async function changePauses(
   change: (pauses: Pause[]) => Pause[],
 ): Promise<PauseEntry[]> {
   const now = services.clock.now();
+  const isOwn = ({ incidentId }: Alert): boolean => incidentId === alert.incidentId;
   const stored = await update(services, PAUSES, (list) => {
+    // A write whose answer was lost is in the list already.
+    if (list.outbox.some(isOwn)) return list;
     const pauses = change(list.pauses);
     return pauses === list.pauses
       ? list
       : { pauses: pauses.filter(({ until }) => until > now - DAY), outbox: [...list.outbox, alert] };
   });
-  const own = stored.value.outbox.filter(({ incidentId }) => incidentId === alert.incidentId);
+  const own = stored.value.outbox.filter(isOwn);
   await announcePauses(services, own, stored).catch((error) =>
     services.log.error('A later sweep announces it', { error }),
   );
