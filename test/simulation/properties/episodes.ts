@@ -47,7 +47,9 @@ export function isHeld({ truth, group, direction, calls, from, to }: Episode, ch
     calls.some(
       (call) =>
         call.kind === 'delete' ||
-        (call.by.trusted && (!call.error || call.kind === 'revoke') && call.direction === direction),
+        (call.by.trusted && (!call.error || call.kind === 'revoke') && call.direction === direction) ||
+        // A Revoke of an id that is gone names no rule, so it holds both directions.
+        (call.by.trusted && call.error === 'InvalidSecurityGroupRuleId.NotFound'),
     )
   );
 }
