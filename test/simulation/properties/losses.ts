@@ -36,7 +36,7 @@ function checkFailedReplaces(episode: Episode, trials: Trials): void {
       ownWrites(group, [...removal.removed.map(keyOf), ...owed], removal.at - HOUR - 10 * MINUTE, removal.at) >= 3 ||
       (owed.length > 0 && group.calls.some(({ kind, at }) => kind === 'delete' && at <= to)) ||
       (removal.by.name === 'cloudformation' && isRestless(episode)) ||
-      mayHaveLeft(episode, removal, Math.max(removal.knownAt, rejection.knownAt)) ||
+      mayHaveLeft(episode, removal, key, Math.max(removal.knownAt, rejection.knownAt)) ||
       calls.some((call) => call.at < to && call.at >= removal.at && has(call.added, key));
     if (held || cannotComeBack(episode, rule)) trials.exempt('failed-replace-restored');
     else checkBack(episode, 'failed-replace-restored', key, removal, trials);
@@ -116,10 +116,16 @@ function checkReported({ truth, group, direction, calls, known, from, to }: Epis
 }
 
 /** Before the guard heard that the replace had failed, the rule may have left the known good by right. */
-function mayHaveLeft({ truth, calls, direction }: Episode, removal: Call, heardAt: number): boolean {
+function mayHaveLeft(
+  { truth, group, calls, direction }: Episode,
+  removal: Call,
+  key: string,
+  heardAt: number,
+): boolean {
   const { probationSeconds, settleSeconds } = truth.settings;
   const gained = calls.some(({ added, at }) => at < heardAt && !isEmpty(added, direction));
-  return heardAt - removal.at > (gained ? settleSeconds - 1 : probationSeconds) * SECOND;
+  const leavesAtOnce = gained || mayBeVisit(group, removal, key);
+  return heardAt - removal.at > (leavesAtOnce ? settleSeconds - 1 : probationSeconds) * SECOND;
 }
 
 function mayBeVisit(group: Group, removal: Call, key: string): boolean {
