@@ -54,7 +54,7 @@ function checkRepeats({ alerts: all, faults, groups, requests }: Truth, trials: 
     const concerned = groups.filter(({ id }) => id === (alert.groupId ?? id)).flatMap(({ calls }) => calls);
     const isNews = (time: number): boolean => time >= since && time <= at;
     const hadNews =
-      concerned.some((call) => isNews(call.at) || isNews(call.visibleAt) || isNews(call.handedAt)) ||
+      concerned.some((call) => [call.at, call.visibleAt, call.handedAt, call.knownAt].some(isNews)) ||
       requests.some((request) => isNews(request.at));
     const sameSnapshots = alert.snapshotAfter !== null && alert.snapshotAfter === first.alert.snapshotAfter;
     const sameDecision = alert.incidentId === first.alert.incidentId && alert.time === first.alert.time;
