@@ -3,7 +3,7 @@ import { openToWorld } from '../policy/checks/open-to-world.js';
 import type { HoldId } from '../policy/hold-reasons.js';
 import { isManaged } from '../policy/managed.js';
 import { isTrusted } from '../policy/trust.js';
-import { without } from '../rules/diff.js';
+import { among, without } from '../rules/diff.js';
 import { inDirection, isAllowAllEgress, type Rule } from '../rules/rule.js';
 import { DAY, HOUR, SECOND, wholeSecond } from '../time.js';
 import type { Touch } from '../trail/journal.js';
@@ -76,6 +76,7 @@ export function singleHolds(each: Omit<Case, 'gone'>, rule: Rule, change: 'add' 
   if (change === 'revoke') return holds;
   const sensitive = isAllowAllEgress(rule) || openToWorld([rule], policy.checks['open-to-world']).length > 0;
   if (sensitive && kind !== 'failed-replace') holds.push('sensitive-rule');
+  if (kind === 'state' && trustedWantsItGone(each, rule, touches)) holds.push('trusted-caller');
   if (tooLate(each, rule, touches)) holds.push('too-late');
   return holds;
 }
@@ -106,6 +107,15 @@ function trustedCaller({ kind, calls, direction, journal, policy, record }: Case
     (call) => call.kind === 'revoke' && call.result !== 'ok' && call.at >= lostAt,
   );
   return trustedActivity([...unjudgedCalls(record), ...revokesInVain], journal, policy.trustedCallers).has(direction);
+}
+
+/** For a loss this holds the whole direction. Here it must not make an unwanted new rule stand as well. */
+function trustedWantsItGone({ record, policy }: Omit<Case, 'gone'>, rule: Rule, removals: Touch[]): boolean {
+  const goneAt = removals[0]?.call.at ?? 0;
+  return record.calls.some(
+    ({ kind, at, caller, rules }) =>
+      kind === 'revoke' && at >= goneAt && isTrusted(caller, policy.trustedCallers) && among(rules, [rule]).length > 0,
+  );
 }
 
 function repeated({ kind, add, revoke, journal, context: { now } }: Case): boolean {
