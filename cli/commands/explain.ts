@@ -40,23 +40,28 @@ export async function explain(session: Session, group: string): Promise<number> 
 const RULES_SHOWN = 10;
 
 /** Where the decisions have left the group, and the next step. */
-function nowLines({ open, missing, needsForce }: Explanation, session: Session): string[] {
+function nowLines({ groupId, open, quarantined, missing, needsForce }: Explanation, session: Session): string[] {
   const forced = ruleKeys(needsForce.map(({ rule }) => rule));
   const shown = missing
     .slice(0, RULES_SHOWN)
     .map((rule) => `${plainText(ruleText(rule))}${forced.has(ruleKey(rule)) ? '  (needs --force)' : ''}`);
-  const next = open.map((id) => session.commandLine(`restore ${id}`));
+  const next = (quarantined ? [`release ${groupId}`] : open.map((id) => `restore ${id}`)).map((words) =>
+    session.commandLine(words),
+  );
   const ifWanted =
-    missing.length > 0 ? ' If a missing rule is wanted after all, restore the incident that names it.' : '';
+    missing.length > 0 && !quarantined
+      ? ' If a missing rule is wanted after all, restore the incident that names it.'
+      : '';
   return [
     ...rows('Now', [
+      ...(quarantined ? ['The group is in quarantine, so no restore touches it.'] : []),
       open.length > 0 ? `Open: ${open.join(', ')}` : `No incident is open, so nothing needs an answer.${ifWanted}`,
     ]),
     ...rows('Missing', [
       ...shown,
       ...(missing.length > RULES_SHOWN ? [`and ${missing.length - RULES_SHOWN} more`] : []),
     ]),
-    ...rows('To fix', next),
+    ...rows(quarantined ? 'To end it' : 'To fix', next),
   ];
 }
 

@@ -1,6 +1,7 @@
 import type { Finding } from '../policy/finding.js';
 import type { Caller, DeployTool } from '../trail/call.js';
-import type { Alert, Ending } from './alert.js';
+import type { Alert } from './alert.js';
+import { ENDING_SENTENCES } from './ending-sentences.js';
 import { changeSummary } from './headline.js';
 import { shortLine } from './plain-text.js';
 import type { Section } from './section.js';
@@ -20,17 +21,9 @@ const TOOL_NAMES: Record<DeployTool, string> = {
   ack: 'AWS Controllers for Kubernetes',
 };
 
-const ENDING_SENTENCES: Record<Ending, string> = {
-  fixed: 'The problem is gone.',
-  accepted: 'The change was accepted. Nothing was put right.',
-  deleted: 'The group was deleted.',
-  expired: 'Nobody fixed or accepted this in time, so it is no longer tracked. Nothing was put right.',
-};
 const STILL_BLOCKED = 'The incident is closed, but the traffic of the rules listed below is still blocked.';
 const FLAPPING =
   'This has come back for the third time within an hour. It stays open until an hour has been quiet, and is not alerted again meanwhile.';
-const UNWANTED =
-  'Whoever emptied this group has gone on working on it since the guardrail restored it, so the restore may have been unwanted.';
 
 export function toolName(tool: DeployTool): string {
   return TOOL_NAMES[tool];
@@ -53,8 +46,8 @@ export function story(alert: Alert): Section[] {
   const flapping = alert.flapping ? [FLAPPING] : [];
   if (findings.length === 0 || operator || mayBeUnwanted) {
     const happened = [
-      ...(mayBeUnwanted ? [UNWANTED, ...broke] : []),
       ...notes,
+      ...(mayBeUnwanted ? broke : []),
       ...flapping,
       ...(did ? [`${did}.`] : []),
       ...(operator?.incidentId ? [`The request named incident ${operator.incidentId}.`] : []),
@@ -91,7 +84,7 @@ function section(title: string, sentences: string[], omitted = 0): Section {
 function endingLines(alert: Alert): string[] {
   const { ending = 'fixed', notes } = alert;
   const blocked = isStillBlocked(alert) ? [STILL_BLOCKED] : [];
-  if (ending !== 'fixed') return [ENDING_SENTENCES[ending], ...blocked, ...notes];
+  if (ending !== 'fixed') return [...new Set([ENDING_SENTENCES[ending], ...blocked, ...notes])];
   const lines = [...blocked, ...notes];
   return lines.length > 0 ? lines : [ENDING_SENTENCES.fixed];
 }

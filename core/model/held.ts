@@ -23,6 +23,7 @@ export type Waiting = z.infer<typeof waitingSchema>;
 
 const openDigestSchema = z.object({
   incidentId: z.string(),
+  /** When it was sent, or one of its incidents last had news. */
   since: z.number(),
   /** Its incidents that are still open. */
   open: z.array(z.string()),

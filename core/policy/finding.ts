@@ -2,7 +2,8 @@ import * as z from 'zod/mini';
 import { DIRECTIONS, ruleKey, ruleSchema } from '../rules/rule.js';
 import { callerSchema, portsSchema } from '../trail/call.js';
 
-const LOSS_CHECK_IDS = ['empty-group', 'failed-replace', 'failed-swap', 'lost-rules', 'rule-removed'] as const;
+/** The gravest comes first. */
+const LOSS_CHECK_IDS = ['failed-replace', 'failed-swap', 'empty-group', 'lost-rules', 'rule-removed'] as const;
 export const CHECK_IDS = [
   ...LOSS_CHECK_IDS,
   'duplicate-peer',
@@ -38,6 +39,16 @@ export type Finding = z.infer<typeof findingSchema>;
 
 export function isLoss({ check }: Pick<Finding, 'check'>): boolean {
   return LOSS_CHECK_IDS.some((id) => id === check);
+}
+
+/** Higher for a graver loss, and negative for a check that finds none. */
+export function gravity(check: CheckId | undefined): number {
+  const leastFirst: (CheckId | undefined)[] = LOSS_CHECK_IDS.toReversed();
+  return leastFirst.indexOf(check);
+}
+
+export function isGraver(one: CheckId | undefined, other: CheckId | undefined): boolean {
+  return gravity(one) > gravity(other);
 }
 
 /** A loss stays the same finding while its rules come and go. */

@@ -117,6 +117,8 @@ export interface Explanation {
   groupName?: string;
   /** The ids of the group's open incidents. */
   open: string[];
+  /** No restore touches the group until it is released. */
+  quarantined: boolean;
   /** The rules that an alert has named, and whose traffic was still blocked at the last judgement. */
   missing: Rule[];
   /** Those of them that a restore skips unless it is given `force`. */

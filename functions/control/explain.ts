@@ -1,5 +1,6 @@
 import { stillOut } from '../../core/decide/summaries.js';
 import { judgementsSoFar } from '../../core/decide/tell/reasons.js';
+import { standingQuarantine } from '../../core/model/record.js';
 import type { RequestFor } from '../../core/payloads/request.js';
 import { BadRequest } from '../../core/payloads/request.js';
 import { matchedOverrides, policyFor } from '../../core/policy/policy.js';
@@ -21,6 +22,7 @@ export async function explain(services: Services, { groupId }: RequestFor<'expla
     groupId,
     groupName: group.name,
     open: record.incidents.map(({ id }) => id),
+    quarantined: !!standingQuarantine(record),
     ...stillOut(record, policy),
     decisions: judgementsSoFar(record, now).toReversed(),
     policy: {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { ENDING_SENTENCES } from '../../core/alerts/ending-sentences.js';
 import { plainText, shortened } from '../../core/alerts/plain-text.js';
 import { HOLD_REASONS } from '../../core/policy/hold-reasons.js';
 import {
@@ -159,6 +160,10 @@ describe('an ending', () => {
     ]);
     expect(/clear of|problem is gone/.test(email)).toBe(ending === 'fixed');
     expect(email).not.toContain('blocked');
+  });
+
+  it.each(Object.entries(ENDING_SENTENCES))('%s is said once', (ending, sentence) => {
+    expect(ended(ending, { notes: [sentence] }).email.split(sentence)).toHaveLength(2);
   });
 
   it.each(['fixed', 'accepted', 'deleted', 'expired'])(

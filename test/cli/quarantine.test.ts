@@ -44,6 +44,9 @@ it('is listed by status with its reason as text, and keeps a restore away', asyn
   const status = await cli(account, 'status orders-db');
   expect(status.out).toMatch(/Quarantined +orders-db .*: bad \ufffd\[2Jhost\n/);
   expect([status.code, status.out]).toEqual([0, expect.not.stringContaining('If wiped')]);
+  const explained = (await cli(account, 'explain orders-db')).out;
+  expect(explained).toMatch(/To end it .*sg-guardrail release sg-/);
+  expect(explained).not.toContain('To fix');
   expect(await cli(account, 'restore orders-db --yes')).toMatchObject({
     code: 2,
     err: expect.stringMatching(/quarantine/),

@@ -108,7 +108,7 @@ describe('a session whose wipe was undone', () => {
     await account.settle();
     const [{ incidentId }] = account.alerts();
     expect(account.alerts()).toMatchObject([{ outcome: 'restored' }, { incidentId, mayBeUnwanted: true }]);
-    expect(account.emails()[1].body).toContain('may have been unwanted');
+    expect(account.emails()[1].body.match(/may have been unwanted/g)).toHaveLength(1);
     await followFirstStep(account);
     expect(db.ingress()).toEqual(left);
   });

@@ -125,6 +125,18 @@ describe("the breaker's digest", () => {
     expect(d.sent[1]).toMatchObject({ incidentId: d.sent[0].incidentId, state: 'closed', ending: 'expired' });
   });
 
+  it('does not expire while one of its incidents has news', async () => {
+    const d = desk({ incidentDays: 2 });
+    await d.publish(d.opened(1, BREAKER));
+    await d.advance(120);
+    await d.advance(86_400 * 1.9);
+    await d.publish(d.opened(1));
+    await d.advance(86_400 * 1.9);
+    await sweep(d);
+    await d.advance(1);
+    expect(d.sent.map(({ state }) => state)).toEqual(['open', 'open']);
+  });
+
   it('names a group whose alert has gone from the bucket', async () => {
     const d = desk();
     await d.publish(d.opened(1, BREAKER));

@@ -9,6 +9,7 @@ import { lostRules } from '../../policy/checks/lost-rules.js';
 import { openToWorld } from '../../policy/checks/open-to-world.js';
 import { ruleRemoved } from '../../policy/checks/rule-removed.js';
 import type { CheckId, Finding } from '../../policy/finding.js';
+import { isGraver } from '../../policy/finding.js';
 import { isTrusted } from '../../policy/trust.js';
 import { distinct, without } from '../../rules/diff.js';
 import type { Direction, Rule } from '../../rules/rule.js';
@@ -148,11 +149,6 @@ export function findLosses(
     return { ...each, ground, namedBy: named, wantsRestore, isNews: told !== ground };
   });
   return { findings, losses };
-}
-
-export function isGraver(one: CheckId | undefined, other: CheckId | undefined): boolean {
-  const rank = (id: CheckId | undefined): number => LOSS_CHECKS.toReversed().findIndex((check) => check.id === id);
-  return rank(one) > rank(other);
 }
 
 /** The direction before its latest removal and those that were still in the known good then, and as it is now. */

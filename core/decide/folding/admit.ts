@@ -4,7 +4,7 @@ import type { HoldId } from '../../policy/hold-reasons.js';
 import { policyFor } from '../../policy/policy.js';
 import { MINUTE } from '../../time.js';
 import type { Context } from '../context.js';
-import { withIncidentClosed } from './open-digests.js';
+import { withIncidentTold } from './open-digests.js';
 
 // Does an alert about a group go out now, or wait?
 
@@ -39,7 +39,7 @@ export function admit(held: Held, alert: GroupAlert, file: string, context: Cont
   const after =
     limit > 0 && !counted ? { ...held, recent: [...recent, { file, at: now, waited: !!lane }].slice(-limit) } : held;
 
-  if (!lane) return withIncidentClosed(after, alert);
+  if (!lane) return withIncidentTold(after, alert, now);
   const { groupId, incidentId, state, severity, ending } = alert;
   const waiting = { lane, since: now, groupId, incidentId, state, severity, ending, file };
   return { ...after, waiting: [...held.waiting, waiting] };

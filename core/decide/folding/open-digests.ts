@@ -8,16 +8,17 @@ import type { Context } from '../context.js';
 
 type Told = Pick<Alert, 'incidentId' | 'state' | 'ending'>;
 
-/** Gives `held` back unless this closes an incident of an open digest. */
-export function withIncidentClosed(held: Held, { incidentId, state, ending = 'fixed' }: Told): Held {
+/** News of an incident puts off its digest's expiry, as it does its own. Gives `held` back if no open digest lists it. */
+export function withIncidentTold(held: Held, { incidentId, state, ending = 'fixed' }: Told, now: number): Held {
   const lists = ({ open }: OpenDigest): boolean => open.includes(incidentId);
-  if (state === 'open' || !held.digests.some(lists)) return held;
+  if (!held.digests.some(lists)) return held;
   const without = (digest: OpenDigest): OpenDigest => ({
     ...digest,
     open: digest.open.filter((id) => id !== incidentId),
     ending: ending === 'fixed' || digest.ending === 'expired' ? digest.ending : ending,
   });
-  return { ...held, digests: held.digests.map((digest) => (lists(digest) ? without(digest) : digest)) };
+  const after = (digest: OpenDigest): OpenDigest => (state === 'open' ? { ...digest, since: now } : without(digest));
+  return { ...held, digests: held.digests.map((digest) => (lists(digest) ? after(digest) : digest)) };
 }
 
 /** The incidents that are open by their last entry. */

@@ -4,7 +4,7 @@ import { SECOND } from '../../time.js';
 import { blankAlert } from '../blank-alert.js';
 import type { Context } from '../context.js';
 import { resendAt } from '../resending.js';
-import { endedDigests, leftOpen, withIncidentClosed } from './open-digests.js';
+import { endedDigests, leftOpen, withIncidentTold } from './open-digests.js';
 
 // When the waiting alerts go out, and who sends them.
 
@@ -50,7 +50,7 @@ export function withoutSent(held: Held, sending: Sending, sent: readonly Alert[]
   );
   after.digests.push(...opened);
   const lastWords = new Map(held.waiting.slice(0, sending.count).map((told) => [told.incidentId, told]));
-  for (const told of lastWords.values()) after = withIncidentClosed(after, told);
+  for (const told of lastWords.values()) after = withIncidentTold(after, told, sending.since);
   return after;
 }
 

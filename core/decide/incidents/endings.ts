@@ -1,4 +1,5 @@
 import type { Alert, Ending } from '../../alerts/alert.js';
+import { ENDING_SENTENCES } from '../../alerts/ending-sentences.js';
 import type { Incident } from '../../model/incident.js';
 import { rulesOf } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
@@ -18,13 +19,6 @@ import type { Plan } from '../plan.js';
 import { asNamedBy, needingForce } from './force.js';
 import type { Standing } from './standing.js';
 import { expiresAt, isStillOpen, standingOf } from './standing.js';
-
-const ENDING_NOTES: Record<Ending, string> = {
-  fixed: 'The problem is gone.',
-  accepted: 'The change was accepted, or has turned out to be intended.',
-  deleted: 'The group was deleted.',
-  expired: 'Nobody fixed or accepted it in time, so it is no longer followed.',
-};
 
 interface Occasion {
   /** Ends an incident whatever is left of it. */
@@ -70,7 +64,7 @@ export function endIncidents(record: GroupRecord, context: Context, occasion: Oc
         ),
       ),
       notes: [
-        blocked.length > 0 && ending === 'fixed' ? 'What is still wanted is allowed again.' : ENDING_NOTES[ending],
+        blocked.length > 0 && ending === 'fixed' ? 'What is still wanted is allowed again.' : ENDING_SENTENCES[ending],
       ],
     };
   });
