@@ -5,7 +5,7 @@ import { slowRestoreNotice } from '../../core/decide/notices.js';
 import { observe } from '../../core/decide/observe.js';
 import { conclude, concludeWithoutGroup } from '../../core/decide/restore/conclude.js';
 import { remainderOf } from '../../core/decide/restore/interrupted.js';
-import { byOperator, progressToKeep, withProgress } from '../../core/decide/restore/progress.js';
+import { byOperator, isOvertaken, progressToKeep, withProgress } from '../../core/decide/restore/progress.js';
 import { workFailed } from '../../core/decide/watch/timers.js';
 import type { GroupRecord, Restore } from '../../core/model/record.js';
 import { isLeased } from '../../core/model/record.js';
@@ -26,6 +26,13 @@ export interface Finished {
   alerts: Alert[];
   /** Why some of them are still to be sent. */
   sendFailure?: unknown;
+}
+
+class Overtaken extends Error {
+  override name = 'Overtaken';
+  constructor(groupId: string) {
+    super(`Someone has added other rules to ${groupId} since the restore was decided. The next attempt weighs them.`);
+  }
 }
 
 /**
@@ -89,7 +96,12 @@ async function advanceRestore(services: Services, lease: Lease, decided: Restore
 }
 
 async function write({ ec2, clock }: Services, lease: Lease, restore: Restore, live: Rule[]): Promise<void> {
-  const writer = new RuleWriter(ec2, lease.record.groupId, () => lease.assertHeld());
+  const writer = new RuleWriter(ec2, lease.record.groupId, {
+    beforeWrite: () => lease.assertHeld(),
+    afterRead: (now) => {
+      if (isOvertaken(restore, live, now)) throw new Overtaken(lease.record.groupId);
+    },
+  });
   try {
     await applyRestore(writer, restore, live);
   } catch (error) {

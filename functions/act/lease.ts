@@ -7,8 +7,11 @@ import { type Stored, update } from '../store/objects.js';
 import { recordSlot } from '../store/records.js';
 import { saveSnapshots } from '../store/snapshots.js';
 
-/** A write that starts later than this before the lease ends could land after someone else has taken over. */
-const MARGIN = 5 * SECOND;
+/**
+ * As long as a write can take: the SDK's three attempts of four seconds, and its pauses. One that starts with less of the
+ * lease left could land after someone else has taken over and told the result.
+ */
+const MARGIN = 15 * SECOND;
 
 export class LeaseOver extends Error {
   override name = 'LeaseOver';

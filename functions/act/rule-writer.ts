@@ -6,6 +6,12 @@ import { tagsKey } from '../../core/rules/fingerprint.js';
 import { type Rule, ruleKey } from '../../core/rules/rule.js';
 import { type Ec2, Refused } from '../ports.js';
 
+/** Each stops the writer by throwing. */
+interface Guards {
+  beforeWrite(): void;
+  afterRead(live: readonly Rule[]): void;
+}
+
 /** Writes rules in as few calls as EC2 allows. `written` and `skipped` are true at any moment, also after a call has thrown. */
 export class RuleWriter {
   readonly written: string[] = [];
@@ -14,7 +20,7 @@ export class RuleWriter {
   constructor(
     private readonly ec2: Ec2,
     private readonly groupId: string,
-    private readonly beforeWrite: () => void,
+    private readonly guards: Guards,
   ) {}
 
   async add(rules: readonly Rule[]): Promise<void> {
@@ -43,6 +49,7 @@ export class RuleWriter {
     else if (next === 'read') {
       const live = await this.ec2.rules(this.groupId);
       this.written.push(...among(rules, live).map(ruleKey));
+      this.guards.afterRead(live);
       await this.addBatch(without(rules, live), since, false);
     } else {
       this.skipped.push(...next.skipped);
@@ -61,7 +68,7 @@ export class RuleWriter {
   }
 
   private async attempt(write: () => Promise<void>): Promise<Refused | undefined> {
-    this.beforeWrite();
+    this.guards.beforeWrite();
     try {
       await write();
     } catch (error) {

@@ -15,7 +15,7 @@ import { type Stored, untilWritten } from '../store/objects.js';
 import { readRecord } from '../store/records.js';
 import { saveSnapshots } from '../store/snapshots.js';
 
-const LEASE = 45 * SECOND;
+const LEASE = 55 * SECOND;
 const WAITS_FOR_LEASE = 15;
 
 /** The guard is writing to the group. Nothing was changed. */

@@ -11,7 +11,8 @@ import { readRecord } from '../store/records.js';
 import { GroupReader } from './group-reader.js';
 import { readAndJudge } from './read-and-judge.js';
 
-const LEASE = 20 * SECOND;
+/** The guard's time-out. */
+const LEASE = 30 * SECOND;
 
 /** Notes the calls, does whatever is due, and leaves a reminder for what is not due yet. */
 export async function reconcileGroup(services: Services, groupId: string, news: Delivery): Promise<void> {

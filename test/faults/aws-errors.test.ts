@@ -39,7 +39,7 @@ describe('when AWS fails', () => {
     const { account, db, failDeploy, outcomes } = await database();
     account.hold(AUTHORIZE);
     await failDeploy();
-    await account.advance(25);
+    await account.advance(35);
     expect(db.ingress()).toEqual(RULES);
     await account.settle();
     expect(outcomes()).toEqual(['restored']);

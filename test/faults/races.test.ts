@@ -42,6 +42,19 @@ describe('when someone else acts at the same moment', () => {
     expect(outcomes()).toEqual(['restored']);
   });
 
+  it('does not add the rest when a corrected apply lands first, and leaves a rule out', async () => {
+    const { account, db, failDeploy } = await database();
+    const corrected = [RULES[0], postgres('10.9.9.0/24')];
+    account.events.delays = () => [20];
+    account.intercept(
+      AUTHORIZE,
+      faults.before(() => account.terraform.authorize(db, corrected)),
+    );
+    await failDeploy();
+    await account.settle();
+    expect(db.ingress()).toEqual(corrected);
+  });
+
   it.each([
     ['their', (event) => (event.detail.eventName.startsWith('Authorize') && !event.detail.errorCode ? [] : [0])],
     ['our', (event) => (event.detail.userIdentity.arn.includes('respon') ? [] : [0])],

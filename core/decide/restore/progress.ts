@@ -2,6 +2,7 @@ import type { Changes, Skipped } from '../../alerts/alert.js';
 import type { Restore } from '../../model/record.js';
 import { among, byKey, without } from '../../rules/diff.js';
 import { type Rule, ruleKey } from '../../rules/rule.js';
+import { portsKey } from '../../rules/traffic.js';
 import { wholeSecond } from '../../time.js';
 import type { Journal } from '../../trail/journal.js';
 
@@ -32,6 +33,14 @@ export function unwritten(restore: Restore, live: readonly Rule[]): Writes {
   const writes = outstanding(restore, live);
   const written = new Set(restore.written);
   return { ...writes, add: writes.add.filter((rule) => !written.has(ruleKey(rule))) };
+}
+
+/** A rule has come that the decision knew nothing of, and some of ours are still out. It may be a later apply's, which drops them. */
+export function isOvertaken(restore: Restore, decidedOn: readonly Rule[], live: readonly Rule[]): boolean {
+  const stillOut = new Set(without(restore.add, live).map(portsKey));
+  return (
+    !byOperator(restore) && without(live, [...decidedOn, ...restore.add]).some((rule) => stillOut.has(portsKey(rule)))
+  );
 }
 
 export type Progress = Pick<Restore, 'written' | 'skipped'>;

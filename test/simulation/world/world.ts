@@ -32,7 +32,7 @@ const INVOCATIONS_PER_CALL = 40;
 const OWN_ROLES = { guard: principalArn(CALLERS.guard.persona), control: principalArn(CALLERS.control.persona) };
 /** What a fault, a race or a request about a group that is gone may throw. Anything else is a crash. */
 const EXPECTED =
-  /^(Outage|Refused|LeaseOver|Busy|BadRequest):|Others kept writing|S3 did not take|has still not been sent/;
+  /^(Outage|Refused|LeaseOver|Overtaken|Busy|BadRequest):|Others kept writing|S3 did not take|has still not been sent/;
 
 type Services = ControlServices & { inbox: Inbox };
 
