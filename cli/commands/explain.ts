@@ -50,7 +50,7 @@ function nowLines({ groupId, open, quarantined, missing, needsForce }: Explanati
   );
   const ifWanted =
     missing.length > 0 && !quarantined
-      ? ' If a missing rule is wanted after all, restore the incident that names it.'
+      ? ' If a missing rule is wanted after all, restore the oldest incident below that names it.'
       : '';
   return [
     ...rows('Now', [

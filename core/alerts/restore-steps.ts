@@ -29,7 +29,7 @@ export function restoreSteps(alert: Alert, when: string): Step[] {
     const text = `${when}, restore. That ${does.join(' and ')}, and touches nothing else.`;
     return [controlStep(alert, text, incidentRestore(alert))];
   }
-  const ask = `${when}, find out why the rules went. Each may have been closed on purpose, so a restore skips them all.`;
+  const ask = `${when}, find out why. What is missing may have been closed on purpose, so a restore skips it.`;
   return missing.length > 0 ? [step(ask)] : [];
 }
 

@@ -160,7 +160,7 @@ export interface GroupStatus {
   knownGood: Record<Direction, number> | null;
   /** What the group has at this moment. */
   live: Record<Direction, number>;
-  /** Rules whose traffic is blocked at this moment, whether or not an alert has named them yet. */
+  /** The rules that are blocked at this moment, and that keep an incident open or have not been alerted yet. */
   missing: Rule[];
   lastEvent: string | null;
   /** Calls are waiting to be judged, or a restore is under way. */

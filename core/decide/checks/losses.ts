@@ -18,6 +18,7 @@ import { coveredBy } from '../../rules/traffic.js';
 import { DAY, isoTime, SECOND } from '../../time.js';
 import type { NotedCall } from '../../trail/journal.js';
 import type { Evidence } from '../evidence/evidence.js';
+import { sessionBehind } from '../evidence/evidence.js';
 import { isOwner } from '../evidence/intended.js';
 import type { Facts } from '../facts.js';
 import type { Observation } from '../observation.js';
@@ -151,11 +152,19 @@ export function findLosses(
   return { findings, losses };
 }
 
-/** The direction before its latest removal and those that were still in the known good then, and as it is now. */
-function latestLoss({ direction, gone, live }: Scene): Comparison {
+/**
+ * The direction before its latest removal and those that were still in the known good then, and as it is now. What a
+ * trusted caller removes leaves the known good at once, but still adds up with what the same session goes on to remove.
+ */
+function latestLoss({ direction, gone, live, observation }: Scene): Comparison {
   const counting = gone.filter(({ removal, isDropped }) => !(isDropped && removal.told === 'failed-replace'));
   const latest = Math.max(...counting.map(({ removal }) => removal.noticedAt));
-  const together = counting.filter(({ removal }) => removal.noticedAt === latest || removal.leavesAt > latest);
+  const lastSessions = new Set(counting.filter(({ removal }) => removal.noticedAt === latest).map(sessionBehind));
+  const countsUntil = (each: Evidence): number =>
+    each.isClosedByTrusted && lastSessions.has(sessionBehind(each))
+      ? each.removal.noticedAt + observation.policy.probationSeconds * SECOND
+      : each.removal.leavesAt;
+  const together = counting.filter((each) => each.removal.noticedAt === latest || countsUntil(each) > latest);
   return { direction, knownGood: [...live, ...without(rulesOf(together), live)], live };
 }
 
