@@ -12,17 +12,15 @@ import type { Observation } from '../observation.js';
 import { SnapshotBatch } from '../snapshot-batch.js';
 import { announced } from '../tell/draft-alert.js';
 import { withJudgement } from '../tell/reasons.js';
-import { operatorActed } from '../watch/timers.js';
+import { judgedWhileChanging, operatorActed } from '../watch/timers.js';
 
 /** The group as it stands becomes the known good. The last snapshot of the decision holds it. */
 export function acceptGroup(observation: Observation, reason: string | undefined): Decision {
   const { record, present, context } = observation;
   const ending = { ...record, present: asOriginal(present), removals: observation.removals };
   const { record: ended, snapshots } = accept(observation, ending, { action: 'accept', reason }, () => true);
-  return {
-    snapshots,
-    record: { ...operatorActed(asJudged(ended, context.now), context.settings, context.now), removals: [] },
-  };
+  const judged = judgedWhileChanging(asJudged(ended, context.now), record.watch, context.now);
+  return { snapshots, record: { ...operatorActed(judged, context.settings, context.now), removals: [] } };
 }
 
 /** Only what these incidents name is accepted. Any other change is still judged. */
