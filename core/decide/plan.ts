@@ -21,6 +21,7 @@ import type { Facts } from './facts.js';
 import type { Write } from './holds.js';
 import { holdsOn, isLasting } from './holds.js';
 import type { Observation } from './observation.js';
+import { callsForJudgement } from './watch/schedule.js';
 
 // Steps 4 to 6 for one observation: what is wrong, what would put it right, and what the holds leave of that.
 
@@ -203,7 +204,9 @@ function actionOf({ policy }: Observation, { check }: Finding): string {
 /** The directions in which a rule has come or gone, or a call has been heard of, since the last judgement. */
 function directionsHeardOf({ record, journal, group, removals, context }: Observation): Set<Direction> {
   const unjudged = new Set(unjudgedCalls(record));
-  const vague = [...unjudged].filter(({ kind, result }) => result !== 'ok' && kind !== 'redescribe');
+  const vague = [...unjudged].filter(
+    (call) => call.result !== 'ok' && call.kind !== 'redescribe' && callsForJudgement(call),
+  );
   const changed = [
     ...without(group.rules, rulesOf(record.present)),
     ...rulesOf(removals.filter(({ noticedAt }) => noticedAt === context.now)),

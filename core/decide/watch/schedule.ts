@@ -13,6 +13,11 @@ export function settleTime({ caller }: Call, { settleSeconds, deploySettleSecond
   return (caller.tool ? deploySettleSeconds : settleSeconds) * SECOND;
 }
 
+/** A refused Delete, or a denied call other than an Authorize, may be repeated for ever and changes no verdict by itself. */
+export function callsForJudgement({ kind, result }: Call): boolean {
+  return result === 'denied' ? kind === 'authorize' : kind !== 'delete' || result === 'ok';
+}
+
 /** EC2's reads lag behind its writes. For this long, a read that contradicts a call is repeated. */
 export const MAX_READ_LAG = 2 * MINUTE;
 

@@ -4,7 +4,7 @@ import type { Settings } from '../../policy/settings.js';
 import { backoffUntil, SECOND } from '../../time.js';
 import type { Call } from '../../trail/call.js';
 import { resendAt } from '../resending.js';
-import { nextDue, settleTime } from './schedule.js';
+import { callsForJudgement, nextDue, settleTime } from './schedule.js';
 import { replaceSuspects } from './urgency.js';
 
 // Every change to a record's `watch`. The other modules say what has happened, and this one what that means for the timers.
@@ -26,12 +26,10 @@ export function callsNoted(
   settings: Settings,
   now: number,
 ): GroupRecord {
-  // A denied call or a refused Delete may be repeated for ever, so neither keeps a group unsettled. But a denied
-  // Authorize is evidence about the rules that have gone.
-  const counts = ({ kind, result }: Call): boolean =>
-    result === 'denied'
-      ? kind === 'authorize' && !record.watch.settling && record.removals.length > 0
-      : kind !== 'delete' || result === 'ok';
+  // A denied Authorize may be repeated for ever, so it keeps no group unsettled. But it is evidence about the rules that
+  // have gone.
+  const counts = (call: Call): boolean =>
+    callsForJudgement(call) && (call.result !== 'denied' || (!record.watch.settling && record.removals.length > 0));
   const quietTimes = calls.filter(counts).map((call) => call.at + settleTime(call, settings));
   if (quietTimes.length === 0) return record;
   const grace = Math.min(settings.settleSeconds * SECOND, LATE_EVENT_GRACE);

@@ -8,6 +8,7 @@ import { printCounts, printFailures } from './summary.js';
 /** A shorter run is a replay, and cannot be expected to reach every property. */
 const REACHES_ALL = 300;
 const PROGRESS_EVERY = 5000;
+const MOST_ANNOUNCED = 20;
 
 const {
   count,
@@ -24,12 +25,10 @@ if (fixture) process.exit((await replay(fixture)) ? 0 : 1);
 
 const pool = await Pool.start(Math.min(threads, count));
 let reported = 0;
-const announced = new Set<string>();
+let announced = 0;
 const tally = await pool.search(seed, count, ({ histories, failures }) => {
-  for (const failure of failures) {
-    if (!announced.has(failure.kind)) console.error(`Seed ${failure.seed} failed: ${failure.kind}`);
-    announced.add(failure.kind);
-  }
+  for (const failure of failures.slice(announced, MOST_ANNOUNCED)) console.error(`Seed ${failure.seed} failed: ${failure.kind}`);
+  announced = failures.length;
   if (histories >= reported + PROGRESS_EVERY) {
     reported = histories;
     console.error(`${histories} of ${count} played, ${failedHistories(failures)} failed`);
