@@ -6,7 +6,7 @@ import { isGraver } from '../policy/finding.js';
 import type { HoldId } from '../policy/hold-reasons.js';
 import { inListOrder } from '../policy/hold-reasons.js';
 import { copyOf } from './checks/offences.js';
-import { isLetGo } from './evidence/evidence.js';
+import { isLetGo, isSurelyIntended } from './evidence/evidence.js';
 import type { Facts } from './facts.js';
 import { isUnvouched } from './holds.js';
 import type { KnownRules } from './known-good.js';
@@ -50,7 +50,7 @@ export function remembered(observation: Observation, facts: Facts, { evidence, v
       dropped: each.isDropped || undefined,
       keptOut: inListOrder([...holds, ...lacksEvidence]),
       waitsUntil: waits ?? (readiness === 'failed-replace' && own.length === 0 ? removal.waitsUntil : undefined),
-      keepsOpen: intended || isClosedByTrusted || isLetGo(each, journal) ? undefined : removal.keepsOpen,
+      keepsOpen: isSurelyIntended(each) || isClosedByTrusted || isLetGo(each, journal) ? undefined : removal.keepsOpen,
     };
   });
   return { present, removals };

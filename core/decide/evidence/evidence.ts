@@ -2,6 +2,7 @@ import type { Removal } from '../../model/known-rules.js';
 import { openToWorld } from '../../policy/checks/open-to-world.js';
 import type { Policy } from '../../policy/policy.js';
 import { isTrusted } from '../../policy/trust.js';
+import { isSingleAddress } from '../../rules/peers.js';
 import type { Rule } from '../../rules/rule.js';
 import { isAllowAllEgress, ruleKey } from '../../rules/rule.js';
 import { portsKey } from '../../rules/traffic.js';
@@ -89,6 +90,11 @@ export function isSensitive(rule: Rule, { checks }: Policy, { lookups }: Facts):
 export function sessionBehind({ calls }: Evidence): string | undefined {
   const [session, ...others] = new Set(calls.map(sessionOf));
   return others.length === 0 ? session : undefined;
+}
+
+/** That a range was a visitor's is a guess. It is enough to leave the rule out, but not to end an incident that is open. */
+export function isSurelyIntended({ rule, intended }: Evidence): boolean {
+  return !!intended && (intended.id !== 'visit' || isSingleAddress(rule.peer));
 }
 
 /** Whoever removed it has since shown that they can do without it. */

@@ -13,7 +13,7 @@ import type { Caller } from '../../trail/call.js';
 import { blankAlert, orNothing } from '../blank-alert.js';
 import type { Context } from '../context.js';
 import type { Evidence } from '../evidence/evidence.js';
-import { isLetGo } from '../evidence/evidence.js';
+import { isLetGo, isSurelyIntended } from '../evidence/evidence.js';
 import type { Observation } from '../observation.js';
 import type { Plan } from '../plan.js';
 import { asNamedBy, needingForce } from './force.js';
@@ -115,7 +115,7 @@ function endingOf(
 /** The incidents of which a trusted caller has closed a rule, or of which an event has come that shows a rule's removal as intended. */
 export function shownToBeIntended({ evidence }: Plan, { journal, context }: Observation): Set<string | undefined> {
   const isLateNews = (each: Evidence): boolean =>
-    !!each.intended && each.removal.noticedAt < context.now && !isLetGo(each, journal);
+    isSurelyIntended(each) && each.removal.noticedAt < context.now && !isLetGo(each, journal);
   const intended = evidence.filter((each) => each.removal.keepsOpen && (each.isClosedByTrusted || isLateNews(each)));
   return new Set(intended.map(({ removal }) => removal.incidentId));
 }
