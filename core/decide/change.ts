@@ -44,6 +44,8 @@ export interface Completion {
   sessions: string[];
   /** A rule went that no event explains, and that may have been the last to go. */
   isUnknown: boolean;
+  /** When the last of the rules was seen to be gone. */
+  noticedAt: number;
 }
 
 /** `named` is every rule that the check names, whoever removed it. */
@@ -53,9 +55,8 @@ export function completionOf(
   named: readonly Loss[],
   { journal, context }: Observation,
 ): Completion {
-  const completeAt = named.some(({ isNews }) => isNews)
-    ? context.now
-    : Math.max(...named.map(({ removal }) => removal.noticedAt));
+  const noticedAt = Math.max(...named.map(({ removal }) => removal.noticedAt));
+  const completeAt = named.some(({ isNews }) => isNews) ? context.now : noticedAt;
   // A direction may run empty by a call that no check names, such as a visitor's leaving.
   const others = (check === 'empty-group' ? journal.touches(direction) : [])
     .filter(({ effect, rule, call }) => effect === 'removed' && !isControllerRule(rule) && call.at <= completeAt)
@@ -64,6 +65,7 @@ export function completionOf(
   const latest = Math.max(0, ...calls.map(({ at }) => at));
   return {
     sessions: [...new Set(calls.filter(({ at }) => at === latest).map(sessionOf))],
+    noticedAt,
     isUnknown: named.some((loss) => loss.calls.length === 0 && loss.removal.noticedAt >= latest),
   };
 }

@@ -107,8 +107,14 @@ export const HOLDS: readonly Hold[] = [
       !!completion &&
       !completion.isUnknown &&
       add.some((gone) => completion.sessions.some((session) => session !== sessionBehind(gone))),
-    // An edit empties nothing, so it came before the wipe, whoever made it.
-    onRule: ({ gone }, { ground }) => ground === 'empty-group' && !!gone?.calls.some(({ kind }) => kind === 'modify'),
+    // An edit empties nothing, so it came before the wipe, whoever made it. So did what had left the known good by then.
+    onRule: ({ gone }, { ground, completion }) =>
+      ground === 'empty-group' &&
+      !!gone &&
+      (gone.calls.some(({ kind }) => kind === 'modify') ||
+        (!gone.isClosedByTrusted &&
+          gone.removal.leavesAt <= (completion?.noticedAt ?? 0) &&
+          gone.removal.noticedAt !== completion?.noticedAt)),
   },
   {
     // An apply was rejected. The next apply asks for the same list without this rule.

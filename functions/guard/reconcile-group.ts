@@ -20,7 +20,7 @@ export async function reconcileGroup(services: Services, groupId: string, news: 
   const reader = new GroupReader(services);
   const found: GroupRecord[] = [];
   let { calls, readNow } = news;
-  let hasActed = false;
+  let [hasActed, hasLeased] = [false, false];
 
   const left = await untilWritten(services, groupId, async () => {
     let stored = await readRecord(services, groupId);
@@ -36,11 +36,13 @@ export async function reconcileGroup(services: Services, groupId: string, news: 
       if (!saved) return undefined;
       [calls, readNow] = [[], false];
       if (!hasWork(record)) return saved;
+      hasLeased = true;
       const finished = await finishWork(services, saved, live);
       if (finished.sendFailure) throw finished.sendFailure;
       stored = finished.stored;
     }
   });
 
-  if (needsReminder(news, found, left.value)) await remind(services, left.value);
+  // A lease moves `dueAt`, and its end may move it back. Whoever came again meanwhile saw only the lease's time.
+  if (hasLeased || needsReminder(news, found, left.value)) await remind(services, left.value);
 }

@@ -15,7 +15,7 @@ import { distinct, without } from '../../rules/diff.js';
 import type { Direction, Rule } from '../../rules/rule.js';
 import { inDirection, ruleKey, ruleKeys } from '../../rules/rule.js';
 import { coveredBy } from '../../rules/traffic.js';
-import { DAY, isoTime, SECOND } from '../../time.js';
+import { DAY, isoTime, MINUTE, SECOND } from '../../time.js';
 import type { NotedCall } from '../../trail/journal.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { sessionBehind } from '../evidence/evidence.js';
@@ -62,7 +62,7 @@ const LOSS_CHECKS: readonly LossCheck[] = [
         request ? failedSwap(direction, rulesOf(some), without(distinct(request.rules), live), request.errorCode) : [],
       ),
   },
-  { id: 'empty-group', run: (scene) => emptyGroup(latestLoss(scene)) },
+  { id: 'empty-group', run: (scene) => emptyGroup(latestLoss(scene, earliestOf)) },
   {
     id: 'lost-rules',
     run: (scene, named) => {
@@ -156,16 +156,29 @@ export function findLosses(
  * The direction before its latest removal and those that were still in the known good then, and as it is now. What a
  * trusted caller removes leaves the known good at once, but still adds up with what the same session goes on to remove.
  */
-function latestLoss({ direction, gone, live, observation }: Scene): Comparison {
+function latestLoss({ direction, gone, live, observation }: Scene, wentAt = noticedAtOf): Comparison {
   const counting = gone.filter(({ removal, isDropped }) => !(isDropped && removal.told === 'failed-replace'));
   const latest = Math.max(...counting.map(({ removal }) => removal.noticedAt));
-  const lastSessions = new Set(counting.filter(({ removal }) => removal.noticedAt === latest).map(sessionBehind));
-  const countsUntil = (each: Evidence): number =>
-    each.isClosedByTrusted && lastSessions.has(sessionBehind(each))
-      ? each.removal.noticedAt + observation.policy.probationSeconds * SECOND
-      : each.removal.leavesAt;
-  const together = counting.filter((each) => each.removal.noticedAt === latest || countsUntil(each) > latest);
+  const last = counting.filter(({ removal }) => removal.noticedAt === latest);
+  const lastSessions = new Set(last.map(sessionBehind));
+  const lastWentAt = Math.min(...last.map((each) => wentAt(each, observation)));
+  const probation = observation.policy.probationSeconds * SECOND;
+  const together = counting.filter((each) => {
+    const { noticedAt, leavesAt } = each.removal;
+    const leftEarly =
+      leavesAt < noticedAt + probation && !(each.isClosedByTrusted && lastSessions.has(sessionBehind(each)));
+    return noticedAt === latest || (leftEarly ? leavesAt > latest : noticedAt + probation > lastWentAt);
+  });
   return { direction, knownGood: [...live, ...without(rulesOf(together), live)], live };
+}
+
+function noticedAtOf({ removal }: Evidence, _observation: Observation): number {
+  return removal.noticedAt;
+}
+
+/** Without an event, the rule may have gone at any time since the sweep before. */
+function earliestOf({ removal, calls }: Evidence, { policy }: Observation): number {
+  return Math.min(removal.noticedAt, calls[0]?.at ?? removal.noticedAt - policy.sweepMinutes * MINUTE);
 }
 
 /** Someone may still want this rule: it was not its owner who removed it, or not knowingly. */

@@ -49,8 +49,10 @@ export function findOffences(observation: Observation, { lookups }: Facts, evide
       incident.findings.filter(stood).map((finding) => [findingKey(finding), incident]),
     ),
   );
-  // A rule that has been revoked since it was edited is gone for another reason than the edit.
-  const edited = evidence.filter(({ calls }) => calls.every(({ kind }) => kind === 'modify'));
+  // A rule that was put back after the edit, and has been revoked or edited again, is gone for another reason.
+  const edited = evidence.filter(({ rule }) =>
+    observation.journal.removals(rule).every((touch) => touch.call.kind === 'modify' && touch.rule.id === rule.id),
+  );
   const byId = groupBy(edited, ({ rule }) => rule.id);
   return [...findings, ...switchedOn(policy.checks, quarantineBroken(addedInQuarantine(observation)))].map(
     (finding) => {

@@ -1,3 +1,4 @@
+import { decisions } from '../contract.js';
 import { type Group, has, incidentDays, isOwn, keyOf, NEVER, type Truth } from '../../truth.js';
 import { clockTime } from '../../world/diary.js';
 import { DAY, HOUR } from '../../world/scheduler.js';
@@ -95,10 +96,11 @@ function isMended(group: Group): boolean {
 function isTrue(truth: Truth, group: Group, ofIncident: Report[], { ending, at }: Report): boolean {
   if (ending === 'deleted') return group.calls.some((call) => isDeletion(call) && call.at <= at);
   if (ending === 'accepted') {
-    // An event that comes after the alert may show that the change was intended.
-    const openedAt = ofIncident[0]?.at ?? at;
+    // An event that comes after the decision may show that the change was intended. A restore's alert waits for its reads.
+    const toldAt = ofIncident[0]?.at ?? at;
+    const openedAt = decisions(group).findLast((each) => each.at <= toldAt && each.at > toldAt - HOUR)?.at ?? toldAt;
     const cameLate = group.calls.some(
-      (call) => !isOwn(call) && call.at < openedAt && call.knownAt > openedAt && call.handedAt <= at,
+      (call) => !isOwn(call) && call.at < toldAt && call.knownAt > openedAt && call.handedAt <= at,
     );
     return cameLate || mayBeAccepted(truth, group, 0, at);
   }
