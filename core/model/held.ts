@@ -43,6 +43,8 @@ export const heldSchema = z.object({
   sending: z.optional(
     z.object({ incidentId: z.string(), since: z.number(), count: z.number(), holder: z.string(), until: z.number() }),
   ),
+  /** The files of the latest alerts that have waited and gone out. Their records may not know that yet. */
+  sent: z.optional(z.array(z.string())),
   digests: z.array(openDigestSchema),
 });
 /** The alerts that wait for a digest, and the digests that wait for their end. */

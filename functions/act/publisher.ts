@@ -62,6 +62,7 @@ async function sendOrHold(services: Services, alert: GroupAlert, file: string): 
     // Whoever gets this reminder meets the same object, and reports it.
     return services.queue.send({ type: 'breaker-digest' }, 0);
   }
+  if (held.sent?.includes(file)) return;
   const own = held.waiting.find((each) => each.file === file);
   if (own) services.log.info('Left to a digest', { ...logFields(alert), lane: own.lane });
   else await send(services, alert);

@@ -28,7 +28,7 @@ export function isAboutGroup(alert: Alert): alert is GroupAlert {
 export function admit(held: Held, alert: GroupAlert, file: string, context: Context): Held {
   const { now, settings } = context;
   const ahead = waitingAhead(held, alert);
-  if (ahead.at(-1)?.file === file) return held;
+  if (ahead.at(-1)?.file === file || held.sent?.includes(file)) return held;
 
   const recent = held.recent.filter(({ at }) => at > now - MINUTE);
   const limit = settings.maxAlertsPerMinute;

@@ -14,6 +14,7 @@ const GATHER = 90 * SECOND;
 const SEND = 30 * SECOND;
 /** As many as one invocation reads, and sends one by one, with time to spare. */
 const MOST_AT_ONCE = { files: 600, alone: 50 };
+const REMEMBERED = 100;
 
 /** When there is next something to send. Undefined if nothing waits. */
 export function sendingDueAt(held: Held, context: Context): number | undefined {
@@ -41,6 +42,9 @@ export function withoutSent(held: Held, sending: Sending, sent: readonly Alert[]
     ...held,
     waiting: held.waiting.slice(sending.count),
     sending: undefined,
+    sent: [...(held.sent ?? []), ...held.waiting.slice(0, sending.count).flatMap(({ file }) => file ?? [])].slice(
+      -REMEMBERED,
+    ),
     digests: held.digests.filter((digest) => !sent.some(({ incidentId }) => incidentId === digest.incidentId)),
   };
   const opened = sent.flatMap(({ incidentId, state, digest }): OpenDigest[] =>
