@@ -47,6 +47,7 @@ export function remembered(observation: Observation, facts: Facts, { evidence, v
       leavesAt: leaves ? Math.min(removal.leavesAt, intended ? removal.noticedAt : context.now) : removal.leavesAt,
       excused: !!intended || isClosedByTrusted || undefined,
       mayBeSuperseded: (each.askedAgain && each.lacksEvent) || undefined,
+      standsForEdit: each.standsForEdit || undefined,
       dropped: each.isDropped || undefined,
       keptOut: inListOrder([...holds, ...lacksEvidence]),
       waitsUntil: waits ?? (readiness === 'failed-replace' && own.length === 0 ? removal.waitsUntil : undefined),

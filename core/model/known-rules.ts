@@ -32,6 +32,8 @@ export const removalSchema = z.extend(presentSchema, {
   offended: z.optional(z.boolean()),
   /** A visit ended, a service or a trusted caller removed it, or it was an offending rule. */
   excused: z.optional(z.boolean()),
+  /** It was edited into another rule, which went before any read showed it. So it also stands for that one's traffic. */
+  standsForEdit: z.optional(z.boolean()),
   /** A failed replace did not ask for it again. */
   dropped: z.optional(z.boolean()),
   /** A failed replace asked for it again, but a change that no event explains may be a later apply that did not. */

@@ -1,10 +1,11 @@
 import type { Removal } from '../../model/known-rules.js';
+import { rulesOf } from '../../model/known-rules.js';
 import { openToWorld } from '../../policy/checks/open-to-world.js';
 import type { Policy } from '../../policy/policy.js';
 import { isTrusted } from '../../policy/trust.js';
 import { isSingleAddress } from '../../rules/peers.js';
 import type { Rule } from '../../rules/rule.js';
-import { isAllowAllEgress, ruleKey } from '../../rules/rule.js';
+import { isAllowAllEgress, ruleKey, ruleKeys } from '../../rules/rule.js';
 import { portsKey } from '../../rules/traffic.js';
 import { SECOND, wholeSecond } from '../../time.js';
 import { sessionOf } from '../../trail/call.js';
@@ -36,6 +37,8 @@ export interface Evidence {
   isDropped: boolean;
   /** The session's request for something else, which failed and has not been made good. */
   swappedFor?: NotedCall;
+  /** It was edited into another rule, which went before any read showed it. */
+  standsForEdit: boolean;
   intended?: (typeof INTENDED)[number];
   /** A trusted caller removed it, or has tried to at about that time or since. */
   isClosedByTrusted: boolean;
@@ -51,6 +54,7 @@ export function weighEvidence(observation: Observation, facts: Facts): Evidence[
   );
   const byTime = observation.unexplained.toSorted((a, b) => a.noticedAt - b.noticedAt);
   const lastUnexplained = new Map(byTime.map(({ rule, noticedAt }) => [portsKey(rule), noticedAt]));
+  const seen = ruleKeys(rulesOf([...observation.present, ...removals]));
   return removals.map((removal) => {
     const { rule } = removal;
     const calls = journal.removals(rule).map(({ call }) => call);
@@ -72,6 +76,11 @@ export function weighEvidence(observation: Observation, facts: Facts): Evidence[
       lacksEvent: calls.length > 0 && (lastUnexplained.get(portsKey(rule)) ?? 0) >= removal.noticedAt,
       isDropped: kind === 'dropped',
       swappedFor,
+      standsForEdit: calls.some(
+        ({ kind, rules }) =>
+          kind === 'modify' &&
+          rules.some((edit) => edit.id === rule.id && !seen.has(ruleKey({ ...edit, direction: rule.direction }))),
+      ),
       intended:
         askedAgain || swappedFor ? undefined : INTENDED.find(({ applies }) => applies(removal, calls, observation)),
       isClosedByTrusted:

@@ -35,7 +35,7 @@ export function needingForce(
 
 /** A removal as one incident sees it. What that incident is open for is its own change, whatever came later. */
 export function asNamedBy(incidentId: string, removal: Removal): Removal {
-  if (removal.incidentId !== incidentId || !removal.keepsOpen) return removal;
+  if (removal.incidentId !== incidentId || !removal.keepsOpen || removal.standsForEdit) return removal;
   return { ...removal, keptOut: whenNamed(removal.keptOut) };
 }
 

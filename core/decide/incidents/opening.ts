@@ -116,7 +116,7 @@ function whatKeepsOpen(
     if (isWritten) return severity ?? 'critical';
     if (!gone || gone.isClosedByTrusted || isLetGo(gone, journal)) return undefined;
     if (gone.removal.offended && !isGraver(ground, 'empty-group')) return undefined;
-    if (isEarlier(loss) && hasOwnRules.has(rule.direction)) return undefined;
+    if (isEarlier(loss) && !gone.standsForEdit && hasOwnRules.has(rule.direction)) return undefined;
     if (ground === 'rule-removed') return severity === 'critical' ? severity : undefined;
     const isDeploysLoss =
       ground === 'lost-rules' && gone.calls.length > 0 && gone.calls.every(({ caller }) => caller.tool);
