@@ -27,7 +27,8 @@ const pool = await Pool.start(Math.min(threads, count));
 let reported = 0;
 let announced = 0;
 const tally = await pool.search(seed, count, ({ histories, failures }) => {
-  for (const failure of failures.slice(announced, MOST_ANNOUNCED)) console.error(`Seed ${failure.seed} failed: ${failure.kind}`);
+  for (const failure of failures.slice(announced, MOST_ANNOUNCED))
+    console.error(`Seed ${failure.seed} failed: ${failure.kind}`);
   announced = failures.length;
   if (histories >= reported + PROGRESS_EVERY) {
     reported = histories;

@@ -1,7 +1,7 @@
-import { decisions } from '../contract.js';
 import { type Group, has, incidentDays, isOwn, keyOf, NEVER, type Truth } from '../../truth.js';
 import { clockTime } from '../../world/diary.js';
 import { DAY, HOUR } from '../../world/scheduler.js';
+import { decisions } from '../contract.js';
 import { firstThatApplies, type Property, type Trials } from '../property.js';
 import { hasOffended, isDeletion, outagesOf } from './outages.js';
 import { mayBeAccepted, type Trouble, troublesOf } from './still-broken.js';
