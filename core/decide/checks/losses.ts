@@ -22,6 +22,7 @@ import { sessionBehind } from '../evidence/evidence.js';
 import { isOwner } from '../evidence/intended.js';
 import type { Facts } from '../facts.js';
 import type { Observation } from '../observation.js';
+import { settleTime } from '../watch/schedule.js';
 
 // Step 5, for the rules that went: which check names each of them.
 
@@ -165,8 +166,10 @@ function latestLoss({ direction, gone, live, observation }: Scene, wentAt = noti
   const probation = observation.policy.probationSeconds * SECOND;
   const together = counting.filter((each) => {
     const { noticedAt, leavesAt } = each.removal;
-    const leftEarly =
-      leavesAt < noticedAt + probation && !(each.isClosedByTrusted && lastSessions.has(sessionBehind(each)));
+    const isRespondersOwn =
+      lastSessions.has(sessionBehind(each)) &&
+      each.calls.some(({ caller }) => isTrusted(caller, observation.policy.trustedCallers));
+    const leftEarly = leavesAt < noticedAt + probation && !isRespondersOwn;
     return noticedAt === latest || (leftEarly ? leavesAt > latest : noticedAt + probation > lastWentAt);
   });
   return { direction, knownGood: [...live, ...without(rulesOf(together), live)], live };
@@ -176,9 +179,10 @@ function noticedAtOf({ removal }: Evidence, _observation: Observation): number {
   return removal.noticedAt;
 }
 
-/** Without an event, the rule may have gone at any time since the sweep before. */
-function earliestOf({ removal, calls }: Evidence, { policy }: Observation): number {
-  return Math.min(removal.noticedAt, calls[0]?.at ?? removal.noticedAt - policy.sweepMinutes * MINUTE);
+/** When it would have been noticed, had its event come at once. Without one, it may have gone just after the sweep before. */
+function earliestOf({ removal, calls: [call] }: Evidence, { policy }: Observation): number {
+  const { noticedAt } = removal;
+  return Math.min(noticedAt, call ? call.at + settleTime(call, policy) : noticedAt - policy.sweepMinutes * MINUTE);
 }
 
 /** Someone may still want this rule: it was not its owner who removed it, or not knowingly. */
