@@ -33,9 +33,10 @@ export function theRest(alert: Alert): Step {
 }
 
 function incidentSteps(alert: Alert): Step[] {
-  const when = alert.holds.includes('trusted-caller')
-    ? 'Nothing needs doing: the change is already accepted. Only if the trusted caller says that it was a mistake'
-    : 'If this was not meant';
+  const when =
+    alert.holds.includes('trusted-caller') && alert.state === 'closed'
+      ? 'Nothing needs doing: the change is already accepted. Only if the trusted caller says that it was a mistake'
+      : 'If this was not meant';
   const restore = restoreSteps(alert, when);
   const force = forceSteps(alert, incidentRestore(alert));
   const accept = acceptSteps(alert, 'If it was meant, accept it. That ends the incident and changes no rule.');

@@ -15,7 +15,7 @@ import { distinct, without } from '../../rules/diff.js';
 import type { Direction, Rule } from '../../rules/rule.js';
 import { inDirection, ruleKey, ruleKeys } from '../../rules/rule.js';
 import { coveredBy } from '../../rules/traffic.js';
-import { DAY, isoTime, MINUTE, SECOND } from '../../time.js';
+import { DAY, isoTime, SECOND } from '../../time.js';
 import type { NotedCall } from '../../trail/journal.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { sessionBehind } from '../evidence/evidence.js';
@@ -163,15 +163,14 @@ function latestLoss({ direction, gone, live, observation }: Scene, wentAt = noti
   const last = counting.filter(({ removal }) => removal.noticedAt === latest);
   const lastSessions = new Set(last.map(sessionBehind));
   const lastWentAt = Math.min(...last.map((each) => wentAt(each, observation)));
-  const probation = observation.policy.probationSeconds * SECOND;
-  const together = counting.filter((each) => {
-    const { noticedAt, leavesAt } = each.removal;
+  const { probationSeconds, trustedCallers } = observation.policy;
+  const wasStillKnown = (each: Evidence): boolean => {
     const isRespondersOwn =
-      lastSessions.has(sessionBehind(each)) &&
-      each.calls.some(({ caller }) => isTrusted(caller, observation.policy.trustedCallers));
-    const leftEarly = leavesAt < noticedAt + probation && !isRespondersOwn;
-    return noticedAt === latest || (leftEarly ? leavesAt > latest : noticedAt + probation > lastWentAt);
-  });
+      lastSessions.has(sessionBehind(each)) && each.calls.some(({ caller }) => isTrusted(caller, trustedCallers));
+    if (isRespondersOwn) return each.removal.noticedAt + probationSeconds * SECOND > lastWentAt;
+    return each.removal.leavesAt > (each.isClosedByTrusted ? latest : lastWentAt);
+  };
+  const together = counting.filter((each) => each.removal.noticedAt === latest || wasStillKnown(each));
   return { direction, knownGood: [...live, ...without(rulesOf(together), live)], live };
 }
 
@@ -179,10 +178,16 @@ function noticedAtOf({ removal }: Evidence, _observation: Observation): number {
   return removal.noticedAt;
 }
 
-/** When it would have been noticed, had its event come at once. Without one, it may have gone just after the sweep before. */
-function earliestOf({ removal, calls: [call] }: Evidence, { policy }: Observation): number {
-  const { noticedAt } = removal;
-  return Math.min(noticedAt, call ? call.at + settleTime(call, policy) : noticedAt - policy.sweepMinutes * MINUTE);
+/** When it would have been noticed, had its event come at once. Without one, it may have gone with the removal before. */
+function earliestOf(
+  { removal: { noticedAt }, calls: [call] }: Evidence,
+  { policy, removals, journal }: Observation,
+): number {
+  if (call) return Math.min(noticedAt, call.at + settleTime(call, policy));
+  const before = journal.once(`noticed before ${noticedAt}`, () =>
+    Math.max(0, ...removals.map((other) => other.noticedAt).filter((at) => at < noticedAt)),
+  );
+  return before - 1;
 }
 
 /** Someone may still want this rule: it was not its owner who removed it, or not knowingly. */
