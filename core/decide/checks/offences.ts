@@ -39,16 +39,17 @@ export function findOffences(observation: Observation, { lookups }: Facts, evide
   const all = stateFindings(group.rules, policy.checks, true, lists);
   const wasThere = all.length > 0 ? standsIn(known) : () => true;
   const isDualStack = (): boolean => lookups.vpcRanges().some((range) => range.includes(':'));
-  const findings = all
-    .filter((finding) => !wasThere(finding))
-    .filter(({ check }) => check !== 'ipv6-twin' || policy.checks[check].when === 'always' || isDualStack());
-
   const stood = record.incidents.length > 0 ? standsIn(rulesOf(record.present)) : () => false;
   const open = new Map(
     record.incidents.flatMap((incident) =>
       incident.findings.filter(stood).map((finding) => [findingKey(finding), incident]),
     ),
   );
+  // What stood at the last judgement and is in no incident needed no answer then, as after a trusted caller's change.
+  const findings = all
+    .filter((finding) => !wasThere(finding) && (!stood(finding) || open.has(findingKey(finding))))
+    .filter(({ check }) => check !== 'ipv6-twin' || policy.checks[check].when === 'always' || isDualStack());
+
   // A rule that was put back after the edit, and has been revoked or edited again, is gone for another reason.
   const edited = evidence.filter(({ rule }) =>
     observation.journal.removals(rule).every((touch) => touch.call.kind === 'modify' && touch.rule.id === rule.id),
