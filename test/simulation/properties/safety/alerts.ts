@@ -99,6 +99,8 @@ function checkRepeats({ alerts: all, faults, groups, requests }: Truth, trials: 
 function gist({ groupId, incidentId, outcome, state, ending, findings, holds, operator, digest }: ToldAlert): string {
   // Two incidents of one group may expire in the same sweep.
   if (ending) return `${incidentId} ${ending}`;
-  const found = findings.map(({ check, rules }) => `${check} ${rules.map(keyOf)}`);
-  return `${groupId} ${outcome} ${state} ${found} ${holds} ${operator?.action} ${digest?.groups.map((group) => group.incidentId ?? group.groupId)}`;
+  const found = (some: ToldAlert['findings']): string =>
+    some.map(({ check, rules }) => `${check} ${rules.map(keyOf)}`).join();
+  const entries = digest?.groups.map((group) => `${group.incidentId ?? group.groupId} ${found(group.findings)}`);
+  return `${groupId} ${outcome} ${state} ${found(findings)} ${holds} ${operator?.action} ${entries}`;
 }
