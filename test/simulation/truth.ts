@@ -162,10 +162,9 @@ export function knows(invocation: Invocation, call: Call): boolean {
   return call.knownAt <= invocation.startedAt || invocation.batch.includes(call);
 }
 
-export function isOpenToWorld({ direction, peer, fromPort, toPort }: StoredRule): boolean {
-  return (
-    direction === 'ingress' && peer === '0.0.0.0/0' && [22, 5432].some((port) => fromPort <= port && port <= toPort)
-  );
+export function isOpenToWorld({ direction, peer, protocol, fromPort, toPort }: StoredRule): boolean {
+  const isSensitive = protocol === '-1' || [22, 5432].some((port) => fromPort <= port && port <= toPort);
+  return direction === 'ingress' && peer === '0.0.0.0/0' && isSensitive;
 }
 
 export function isSingleAddress({ peer }: RuleSpec): boolean {
