@@ -97,8 +97,9 @@ function isTrue(truth: Truth, group: Group, ofIncident: Report[], { ending, at }
   if (ending === 'deleted') return group.calls.some((call) => isDeletion(call) && call.at <= at);
   if (ending === 'accepted') {
     // An event that comes after the decision may show that the change was intended. A restore's alert waits for its reads.
-    const toldAt = ofIncident[0]?.at ?? at;
-    const openedAt = decisions(group).findLast((each) => each.at <= toldAt && each.at > toldAt - HOUR)?.at ?? toldAt;
+    const { at: toldAt = at, decidedAt = at } = ofIncident[0] ?? {};
+    const restore = decisions(group).findLast((each) => each.at <= toldAt && each.at > toldAt - HOUR);
+    const openedAt = Math.min(decidedAt, restore?.at ?? NEVER);
     const cameLate = group.calls.some(
       (call) => !isOwn(call) && call.at < toldAt && call.knownAt > openedAt && call.handedAt <= at,
     );
