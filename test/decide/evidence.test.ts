@@ -142,6 +142,18 @@ table('the latest word: after a failed replace, a later Authorize', [
     { added: 'sshVpn sshWorld' },
     SSH,
   ],
+  [
+    'that asks only for another rule of the same Revoke counts for a sensitive rule',
+    [
+      terraform.failsToAdd('sshWorld', { ...DUPLICATE, ...OVERTAKEN }),
+      1,
+      terraform.revokes('app sshWorld', OVERTAKEN),
+      15,
+      terraform.failsToAdd('app'),
+    ],
+    { added: 'app', skipped: { sshWorld: 'superseded' } },
+    { rules: 'app cache queue sshWorld' },
+  ],
 ]);
 
 const besideLateChange = (names, late) => [

@@ -72,7 +72,10 @@ export function weighEvidence(observation: Observation, facts: Facts): Evidence[
       askedAgain,
       inOneRun: !!askedAgain && !!revoke && askedAgain.at - revoke.at <= policy.deploySettleSeconds * SECOND,
       isUrgent: needsNoWait(failure),
-      supersededBy: askedAgain && supersedingCall(rule, askedAgain, journal, () => isSensitive(rule, policy, facts)),
+      supersededBy:
+        askedAgain &&
+        revoke &&
+        supersedingCall(rule, { failed: askedAgain, revoke }, journal, () => isSensitive(rule, policy, facts)),
       lacksEvent: calls.length > 0 && (lastUnexplained.get(portsKey(rule)) ?? 0) >= removal.noticedAt,
       isDropped: kind === 'dropped',
       swappedFor,

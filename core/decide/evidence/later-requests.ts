@@ -11,17 +11,19 @@ import { RACE } from './failure.js';
 
 /**
  * The latest word: a later apply that leaves this rule out. It shares a rule with the failed request, which tells it from
- * another resource of the same apply. For a sensitive rule, the same protocol and ports are enough.
+ * another resource of the same apply. For a sensitive rule it is enough to have the same protocol and ports, or to share
+ * a rule with the Revoke.
  */
 export function supersedingCall(
   rule: Rule,
-  failed: NotedCall,
+  { failed, revoke }: { failed: NotedCall; revoke: NotedCall },
   journal: Journal,
   isSensitive: () => boolean,
 ): NotedCall | undefined {
   const later = journal.requests(failed.caller, rule.direction).filter(({ at }) => at > failed.at + RACE);
   const isTheWord = (call: NotedCall): boolean =>
-    sharesRule(call, failed) || (contentsOf(call).ports.has(portsKey(rule)) && isSensitive());
+    sharesRule(call, failed) ||
+    ((contentsOf(call).ports.has(portsKey(rule)) || sharesRule(call, revoke)) && isSensitive());
   return later.findLast((call) => !contentsOf(call).keys.has(ruleKey(rule)) && isTheWord(call));
 }
 
