@@ -10,7 +10,8 @@ import { firstSweep } from './first-sweep.js';
 
 /** EC2's default quota for a region. */
 const MOST_GROUPS = 2500;
-const ROUNDS = 3;
+/** Single runs of either side differ by up to a tenth. */
+const ROUNDS = 7;
 
 export function requestsOfQuietSweep(requests: readonly Request[], what: string): Figure[] {
   const ec2 = requests.filter(({ service }) => service === 'ec2');
