@@ -1,3 +1,6 @@
+import { plainText } from '../core/alerts/plain-text.js';
+import { BadInput } from '../files/bad-input.js';
+
 /** Scripts depend on these numbers. docs/command-line.md lists them. */
 export const EXIT = {
   ok: 0,
@@ -21,5 +24,15 @@ export class Failure extends Error {
     options?: ErrorOptions,
   ) {
     super(message, options);
+  }
+}
+
+/** Runs `read`, and puts the file's name before what is wrong with it. */
+export function naming<Value>(file: string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (cause) {
+    if (!(cause instanceof BadInput)) throw cause;
+    throw new Failure(EXIT.badInput, plainText(`${file} ${cause.message}`), { cause });
   }
 }

@@ -1,4 +1,5 @@
 import { Command, CommanderError, Option } from 'commander';
+import { SEVERITIES } from '../core/policy/severity.js';
 import type { Clock } from '../functions/ports.js';
 import manifest from '../package.json' with { type: 'json' };
 import { EXIT, Failure } from './failure.js';
@@ -63,9 +64,15 @@ function addLocalCommands(program: Command, exitWith: ExitWith): void {
     .description('find outages in plans, templates and describe output, before the deploy')
     .argument('[file...]', 'a file, or - for standard input')
     .option('--policy <file>', 'the settings to apply')
-    .addOption(new Option('--format <format>', 'how to report').choices(['text', 'json', 'sarif']))
+    .addOption(new Option('--format <format>', 'how to report').choices(['text', 'json', 'sarif', 'markdown']))
     .option('--strict', 'exit with 2 if any rule could not be judged')
     .option('--live', "read the account's groups, with read-only calls")
+    .option('--baseline <file>', 'count the findings in this file, but do not fail on them')
+    .addOption(new Option('--write-baseline <file>', 'write every finding to this file').conflicts('baseline'))
+    .option('--new-only', 'fail only on what this deploy brings in')
+    .addOption(new Option('--fail-on <severity>', 'the lowest severity that fails (default: any)').choices(SEVERITIES))
+    .option('--before <file>', 'the deployed template, so that a template can show a loss')
+    .option('--source <folder>', "the plan's .tf files, for each finding's file and line")
     .action(async (files, options, command) => {
       const { json, profile, region } = program.opts<GlobalOptions>();
       const format = options.format ?? (json ? 'json' : 'text');

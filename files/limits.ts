@@ -14,6 +14,7 @@ export const JSON_INPUT: Limits = { megabytes: 128, nodes: 6_000_000 };
 /** Parsing YAML takes many times the memory of its text. CloudFormation accepts no template above 1 MB. */
 export const YAML_INPUT: Limits = { megabytes: 4, nodes: 1_000_000 };
 export const SETTINGS_FILE: Limits = { megabytes: 1, nodes: 100_000 };
+export const SOURCE_FILE: SizeLimit = { megabytes: 4 };
 export const CA_BUNDLE: SizeLimit = { megabytes: 4 };
 export const MAX_DEPTH = 200;
 /** In one JSON list or mapping. A mapping with millions of keys takes the parser half a minute. */

@@ -18,7 +18,7 @@ interface Step {
 }
 
 export function change(address: string, { before, after, actions, unknown = {}, sensitive = {} }: Step): Entry {
-  const [, module, data, type, name] = /^(?:(module\..*?)\.)?(data\.)?(aws_\w+)\.(\w+)/.exec(address) ?? [];
+  const [, module, data, type, name] = /^(?:(module\..*?)\.)?(data\.)?(aws\w+)\.(\w+)/.exec(address) ?? [];
   const implied = before ? (after ? 'update' : 'delete') : 'create';
   return {
     address,

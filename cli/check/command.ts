@@ -1,24 +1,35 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { plainText } from '../../core/alerts/plain-text.js';
+import { counted } from '../../core/counted.js';
 import type { Settings } from '../../core/policy/settings.js';
+import type { Severity } from '../../core/policy/severity.js';
 import { BadInput } from '../../files/bad-input.js';
 import { parseSettings, readSettingsFile, SettingsError } from '../../infra/settings-file.js';
 import { EXIT, Failure } from '../failure.js';
 import { Terminal } from '../terminal.js';
-import { Allowance } from './allowance.js';
-import type { Reading } from './model.js';
+import { readBaseline, writeBaseline } from './baseline.js';
+import { excusedAsOld, excusedBelow, excusedByBaseline } from './excuses.js';
+import { readInputs } from './inputs.js';
+import type { Input } from './model.js';
+import { located, requireOwnSource } from './places.js';
 import { predict } from './predict/predict.js';
-import { documentAt } from './read/document.js';
-import { readDocument } from './read/formats.js';
+import type { Report } from './report.js';
+import { withDeployedTemplate } from './template-before.js';
+import { reportMarkdown } from './write/markdown.js';
 import { reportSarif } from './write/sarif.js';
 import { reportText } from './write/text.js';
 
 export interface CheckRequest {
   policy?: string;
-  format: 'text' | 'json' | 'sarif';
+  format: 'text' | 'json' | 'sarif' | 'markdown';
   strict?: boolean;
   live?: boolean;
+  baseline?: string;
+  writeBaseline?: string;
+  newOnly?: boolean;
+  failOn?: Severity;
+  before?: string;
+  source?: string;
   profile?: string;
   region?: string;
 }
@@ -27,18 +38,12 @@ const DEFAULT_POLICY = 'guardrail.yaml';
 
 /** Gives the exit code. */
 export async function runCheck(files: string[], options: CheckRequest): Promise<number> {
-  const terminal = new Terminal(process, options.format !== 'text');
+  const { format } = options;
+  const terminal = new Terminal(process, format === 'json' || format === 'sarif');
   try {
-    if (files.length === 0 && !options.live) {
-      throw new Failure(EXIT.badInput, 'Name a file to check, or - for standard input, or pass --live.');
-    }
-    const settings = settingsFrom(options.policy);
-    const readings = readFiles(files);
-    // Only --live pays for loading the SDK.
-    if (options.live) readings.push(await (await import('./read/live.js')).readLive(options));
-    const report = predict(readings, settings, Date.now());
-    terminal.answer(options.format === 'sarif' ? reportSarif(report) : report, (colours) =>
-      reportText(report, colours),
+    const report = await reportOn(files, options, terminal);
+    terminal.answer(format === 'sarif' ? reportSarif(report) : report, (colours) =>
+      format === 'markdown' ? reportMarkdown(report) : reportText(report, colours),
     );
     if (options.strict && report.unresolved.length > 0) {
       throw new Failure(
@@ -46,7 +51,7 @@ export async function runCheck(files: string[], options: CheckRequest): Promise<
         `--strict allows nothing unresolved, and the count is ${report.unresolved.length}.`,
       );
     }
-    return report.findings.length > 0 ? EXIT.attention : EXIT.ok;
+    return report.findings.some(({ excused }) => !excused) ? EXIT.attention : EXIT.ok;
   } catch (error) {
     if (!(error instanceof Failure || error instanceof SettingsError || error instanceof BadInput)) throw error;
     const message = error instanceof BadInput ? `The input ${error.message}` : error.message;
@@ -55,25 +60,49 @@ export async function runCheck(files: string[], options: CheckRequest): Promise<
   }
 }
 
+async function reportOn(files: string[], options: CheckRequest, terminal: Terminal): Promise<Report> {
+  if (files.length === 0 && !options.live) {
+    throw new Failure(EXIT.badInput, 'Name a file to check, or - for standard input, or pass --live.');
+  }
+  const settings = settingsFrom(options.policy);
+  let baseline = options.baseline === undefined ? [] : readBaseline(options.baseline);
+  // Only --source pays for loading the parser, and only --live for the SDK.
+  const source =
+    options.source === undefined
+      ? undefined
+      : await (await import('./source/source-code.js')).SourceCode.open(options.source);
+  let inputs = readInputs(files, { source, withBefore: options.newOnly });
+  if (source) requireOwnSource(inputs, source);
+  if (options.before !== undefined) inputs = withDeployedTemplate(inputs, options.before);
+  if (options.live) inputs.push(await (await import('./read/live.js')).readLive(options, inputs));
+
+  const now = Date.now();
+  const report = predict(inputs, settings, now);
+  if (options.writeBaseline !== undefined) {
+    baseline = writeBaseline(options.writeBaseline, report.findings);
+    terminal.note(`Wrote ${counted(report.findings.length, 'finding')} to ${plainText(options.writeBaseline)}.`);
+  }
+  let findings = excusedByBaseline(report.findings, baseline);
+  if (options.newOnly) findings = excusedAsOld(findings, predict(asDeployed(inputs, terminal), settings, now).findings);
+  return located({ ...report, findings: excusedBelow(findings, options.failOn ?? 'info') }, inputs, source);
+}
+
+/** A listing shows what is deployed, but without a deploy beside it there is nothing for a finding to be older than. */
+function asDeployed(inputs: Input[], terminal: Terminal): Input[] {
+  const hasDeploy = inputs.some(({ before }) => before);
+  return inputs.flatMap((input): Input[] => {
+    const { before, file, format } = input;
+    if (before) return [{ ...before, file, format }];
+    if (hasDeploy && format === 'listing') return [input];
+    const advice = format === 'template' ? ' Pass the deployed template with --before.' : '';
+    terminal.note(
+      `note: ${plainText(file)} does not say what the deploy changes, so all its findings count as new.${advice}`,
+    );
+    return [];
+  });
+}
+
 function settingsFrom(policy: string | undefined): Settings {
   if (policy !== undefined) return readSettingsFile(policy);
   return existsSync(DEFAULT_POLICY) ? readSettingsFile(DEFAULT_POLICY) : parseSettings({});
-}
-
-/** One unreadable file means no report at all, since the others alone could look clean. */
-function readFiles(paths: string[]): Reading[] {
-  const allowance = new Allowance();
-  const readings: Reading[] = [];
-  const problems: string[] = [];
-  for (const path of new Map(paths.map((each) => [resolve(each), each])).values()) {
-    const file = path === '-' ? 'stdin' : path;
-    try {
-      readings.push(readDocument(documentAt(path), file, allowance));
-    } catch (error) {
-      if (!(error instanceof BadInput)) throw error;
-      problems.push(plainText(`${file} ${error.message}`));
-    }
-  }
-  if (problems.length > 0) throw new Failure(EXIT.badInput, problems.join('\nerror: '));
-  return readings;
 }

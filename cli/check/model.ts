@@ -1,4 +1,5 @@
 import type { GroupInfo } from '../../core/rules/group.js';
+import { GROUP_ID } from '../../core/rules/group.js';
 import type { Direction, Peer, Rule } from '../../core/rules/rule.js';
 import type { Condition } from './condition.js';
 
@@ -11,6 +12,8 @@ export interface Place {
   line?: number;
   /** A Terraform address, a logical id, a Pulumi URN, or a group's id and name. */
   address: string;
+  /** The address that a `moved` block of this plan takes it from. */
+  movedFrom?: string;
 }
 
 export interface Unresolved extends Place {
@@ -26,6 +29,8 @@ export interface Declared {
   /** Only in a template: the parameters whose defaults went into the rule. */
   defaults?: string[];
   askedPorts?: { fromPort: number; toPort: number };
+  /** Why EC2 would reject it, although its traffic is clear. */
+  fault?: string;
 }
 
 /** Something that stands for one rule or more, and could not be read as such. */
@@ -38,19 +43,33 @@ export interface Doubt {
   invalid?: boolean;
 }
 
-export type Change = 'none' | 'create' | 'update' | 'delete' | 'delete-then-create' | 'create-then-delete';
+/** A template alone does not say what is deployed, so its change is `unknown`. */
+export type Change = 'none' | 'unknown' | 'create' | 'update' | 'delete' | 'delete-then-create' | 'create-then-delete';
 
 /** A resource's share in one direction of one group. */
 export interface Owner {
   place: Place;
   tool: Tool;
   direction: Direction;
-  /** The group's own list, a rule resource with a list of peers, or a rule resource with one peer. */
-  form: 'inline' | 'list' | 'single';
+  /** The group's own list, a rule resource with a list of peers or with one, or a resource that only revokes. */
+  form: 'inline' | 'list' | 'single' | 'purge';
   change: Change;
   before: Rule[];
   after: Declared[];
   doubts: Doubt[];
+  /** EC2's id of its rule, if it has only one. */
+  ruleId?: string;
+  /** Only in a template: its rules stay when the resource is deleted. */
+  isRetained?: boolean;
+}
+
+/** One direction of an `aws_vpc_security_group_rules_exclusive`, which revokes every rule whose id it does not list. */
+export interface Exclusive extends Pick<Owner, 'place' | 'tool' | 'direction'> {
+  /** The ids that EC2 holds now, if the resource exists already. */
+  held?: string[];
+  listed: string[];
+  /** How many further ids it lists, which rules get only in this deploy. */
+  toCome: number;
 }
 
 /** What one resource, or one entry of a listing, says about a group. */
@@ -74,6 +93,25 @@ export interface Sighting {
   secret?: boolean;
   /** For a group that is replaced, what stands for the new one. */
   successor?: string;
+  /** It is deleted before its successor is created. */
+  isDeletedFirst?: boolean;
+  /** The resource takes over the default group of a VPC that exists, which revokes all of that group's rules. */
+  adoptsDefault?: boolean;
+  exclusives?: Exclusive[];
+}
+
+/** What one resource, or one entry of a listing, says about a prefix list. */
+export interface PrefixList {
+  id: string;
+  file: string;
+  ranges: string[];
+  /** Ranges that the deploy takes out of it. */
+  dropped?: string[];
+  /** It has no other range. */
+  isWhole?: boolean;
+  family?: 'ipv4' | 'ipv6';
+  /** How many rules of the quota a reference to it takes. */
+  weight?: number;
 }
 
 export interface Vpc {
@@ -85,6 +123,34 @@ export interface Vpc {
 export interface Reading {
   sightings: Sighting[];
   vpcs: Vpc[];
+  prefixLists: PrefixList[];
   /** What could not be read and belongs to no one group. */
   unresolved: Unresolved[];
+  /** The nested stacks of a template, each with the name of its template's file. */
+  nested?: { place: Place; template?: string }[];
+  /** The same resources as they are deployed now. It is read only when asked for. */
+  before?: Reading;
+}
+
+export interface Input extends Reading {
+  /** It is the `file` of this input's places. */
+  file: string;
+  /** For one line of a file, that file and line. */
+  origin?: { file: string; line: number };
+  /** A state is a plan without a change. */
+  format: 'plan' | 'preview' | 'template' | 'listing';
+}
+
+/** An id means the same in every file, and an address only in its own. */
+export function scoped(id: string, file: string): string {
+  return isRealId(id) ? id : `${file}\n${id}`;
+}
+
+export function isRealId(id: string): boolean {
+  return /^(sg|vpc|pl)-\w+$/.test(id);
+}
+
+/** The ids of the groups that a deploy takes to exist already. */
+export function existingGroups({ sightings }: Reading): Map<string, Sighting> {
+  return new Map(sightings.filter(({ id }) => GROUP_ID.test(id)).map((sighting) => [sighting.id, sighting]));
 }

@@ -150,6 +150,7 @@ export const settingsSchema = z
       .describe('Further alerts share a digest. 0 is no limit. The default is 8 with email or Slack, and otherwise 0.')
       .optional(),
     restoreAfterDeploys: z.boolean().default(false).describe('Also restore rules that a deploy tool just removed.'),
+    rulesPerGroup: whole(1, 1000).default(60).describe("The account's quota of rules in one direction, for `check`."),
     historyDays: whole(1, 36500)
       .default(400)
       .describe('How long snapshots and alerts are kept. The known good never expires.'),

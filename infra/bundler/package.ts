@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { PROGRAM } from '../../core/alerts/commands.js';
 import { PACKAGE_ROOT } from '../bundles.js';
 import { buildIfStale, ESM, writeAtomically } from './outputs.js';
@@ -10,6 +10,11 @@ const PEERS = ['aws-cdk-lib', 'constructs'];
 
 /** npm links the bins of dependencies only, so a clone needs this to run the lines in alerts. */
 const LAUNCHER = '#!/bin/sh\nexec node "$(dirname "$0")/../../dist/cli/main.js" "$@"\n';
+
+const HCL_PARSER = [
+  'web-tree-sitter/web-tree-sitter.wasm',
+  '@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm',
+];
 
 export async function buildCommandLine(): Promise<void> {
   await buildIfStale(
@@ -25,6 +30,12 @@ export async function buildCommandLine(): Promise<void> {
     'dist/.stamps/cli.json',
   );
   writeAtomically(join(PACKAGE_ROOT, PROGRAM), LAUNCHER);
+  for (const file of HCL_PARSER) {
+    writeAtomically(
+      join(PACKAGE_ROOT, 'dist/cli', basename(file)),
+      readFileSync(join(PACKAGE_ROOT, 'node_modules', file)),
+    );
+  }
 }
 
 /** CommonJS, which every CDK app can load: `cdk init` makes CommonJS apps and tests them with Jest. */

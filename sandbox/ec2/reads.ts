@@ -110,6 +110,20 @@ function describeVpcs({ network }: SecurityGroups, paging: Paging, input: Sdk.De
   return { Vpcs, NextToken };
 }
 
+function describePrefixLists(
+  { network }: SecurityGroups,
+  paging: Paging,
+  input: Sdk.DescribeManagedPrefixListsRequest,
+): object {
+  const { items, NextToken } = pageOf(input, paging, () => [...network.prefixLists].entries());
+  const PrefixLists = items.map(([PrefixListId, { family, maxEntries }]) => ({
+    PrefixListId,
+    AddressFamily: family === 'ipv4' ? 'IPv4' : 'IPv6',
+    MaxEntries: maxEntries,
+  }));
+  return { PrefixLists, NextToken };
+}
+
 function prefixListEntries(
   { network }: SecurityGroups,
   paging: Paging,
@@ -132,6 +146,7 @@ export function reads(groups: SecurityGroups, paging: Paging): Record<string, (i
     DescribeSecurityGroupRules: (input) => describeRules(groups, paging, input),
     DescribeNetworkInterfaces: (input) => describeInterfaces(groups, paging, input),
     DescribeVpcs: (input) => describeVpcs(groups, paging, input),
+    DescribeManagedPrefixLists: (input) => describePrefixLists(groups, paging, input),
     GetManagedPrefixListEntries: (input) => prefixListEntries(groups, paging, input),
   };
 }

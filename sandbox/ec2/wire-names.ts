@@ -5,6 +5,7 @@ const NAMES: Record<string, string> = {
   Entries: 'entrySet',
   Groups: 'groupSet',
   NetworkInterfaces: 'networkInterfaceSet',
+  PrefixLists: 'prefixListSet',
   RevokedSecurityGroupRules: 'revokedSecurityGroupRuleSet',
   SecurityGroupRules: 'securityGroupRuleSet',
   SecurityGroups: 'securityGroupInfo',

@@ -1,35 +1,19 @@
 import { spawn } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { readFileSync, truncateSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
-import { afterAll, describe, expect, it, vi } from 'vitest';
-import { block, group, plan, replaced, rule, unchanged } from '../../bench/plans/plans.js';
-import { runCheck } from '../../cli/check/command.js';
+import { describe, expect, it } from 'vitest';
+import { block, change, group, plan, replaced, rule, unchanged } from '../../bench/plans/plans.js';
 import { DUAL_STACK_VPC } from '../../sandbox/ec2/network.js';
 import { freshAccount, https, ssh } from '../fresh-account.js';
 import { described, OFFICE, permission, WORLD } from './inputs.js';
+import { run, scratch } from './running.js';
 
 const PLAN = 'test/check/fixtures/plan.json';
-const folder = mkdtempSync(join(tmpdir(), 'check-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function saved(name, content) {
-  const path = join(folder, name);
-  writeFileSync(path, typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content));
-  return path;
-}
-
-async function run(files, options = {}) {
-  const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true));
-  const code = await runCheck(files, { format: 'text', ...options });
-  const [out, error] = spies.map((spy) => spy.mock.calls.map(([chunk]) => chunk).join(''));
-  vi.restoreAllMocks();
-  return { code, out, error };
-}
+const { folder, saved } = scratch();
 
 async function spawned(args, { input = '', env = {}, cwd = '.', preload = [] } = {}) {
   const imports = [import.meta.resolve('tsx'), ...preload].flatMap((module) => ['--import', module]);
@@ -127,6 +111,14 @@ describe('bad input', () => {
     ['source code', '# db\nresource "aws_security_group" "db" {\n}\n', 'terraform plan -out'],
     ['a plan for people', 'OpenTofu will perform the following actions:\n', 'terraform show -json'],
     ['the streamed log', '{"@level":"info"}\n{"@level":"info"}\n', 'log that `plan -json` streams'],
+    ['a change set', { ChangeSetName: 'next', Changes: [] }, 'aws cloudformation get-template'],
+    ['a serverless.yml', 'service: shop\nprovider:\n  name: aws\n', 'serverless package'],
+    [
+      'a second line that is cut short',
+      `${JSON.stringify(noted)}\n{"format_version":`,
+      'Line 2 is JSON that is cut short',
+    ],
+    ['a second line that is no plan', `${JSON.stringify(noted)}\n{"name":"a"}`, 'input:2 is in no format'],
     ['a raw state', { version: 4, lineage: 'a', resources: [] }, 'raw Terraform state'],
     ['show with nothing to show', { format_version: '1.0' }, 'no plan and no state'],
     ['a plan that failed', { ...noted, errored: true }, 'plan that failed'],
@@ -234,6 +226,26 @@ describe('the real command', () => {
       code: 3,
       out: '',
       error: expect.stringContaining('ec2:DescribeVpcs'),
+    });
+  });
+
+  it("looks into the account's prefix lists where it may, and says when a plan is for another account", async () => {
+    const account = await freshAccount({ deploy: false, realTime: true });
+    const everyone = account.ec2.groups.network.addPrefixList(60, 'ipv4', [WORLD]);
+    const { id } = account.seed({ ingress: [ssh(everyone)] });
+    const adding = change('aws_security_group_rule.a', { after: { ...rule(80, OFFICE), security_group_id: id } });
+    const file = saved('live.json', plan([adding, unchanged('aws_security_group.db', group())]));
+    const live = async (env) => JSON.parse((await spawned([file, '--live', '--format', 'json'], { env })).out);
+    const elsewhere = { address: 'aws_security_group.db', reason: expect.stringContaining('Check --region') };
+
+    expect(await live(account.environment())).toMatchObject({
+      findings: [{ check: 'quota' }, { check: 'open-to-world' }],
+      unresolved: [elsewhere],
+    });
+    const policy = [{ Effect: 'Allow', Action: ['ec2:DescribeSecurityGroups', 'ec2:DescribeVpcs'], Resource: '*' }];
+    expect(await live(account.environment({ who: 'reader', name: 'reader', policy }))).toMatchObject({
+      findings: [],
+      unresolved: [elsewhere, { reason: expect.stringContaining('prefix list') }],
     });
   });
 });

@@ -1,6 +1,6 @@
 import { Allowance } from '../../cli/check/allowance.js';
 import { predict } from '../../cli/check/predict/predict.js';
-import { parseDocument } from '../../cli/check/read/document.js';
+import { documentsIn } from '../../cli/check/read/document.js';
 import { readDocument } from '../../cli/check/read/formats.js';
 import type { Report } from '../../cli/check/report.js';
 import { parseSettings } from '../../infra/settings-file.js';
@@ -15,7 +15,11 @@ export const ALWAYS_TWIN = { checks: { 'ipv6-twin': { when: 'always' } } };
 export function check(inputs: unknown, settings: unknown = {}): Report {
   const texts = [inputs].flat().map((input) => (typeof input === 'string' ? input : JSON.stringify(input)));
   const allowance = new Allowance();
-  const readings = texts.map((text, at) => readDocument(parseDocument(text), `input-${at + 1}`, allowance));
+  const readings = texts.flatMap((text, at) =>
+    [...documentsIn(text)].map((document) =>
+      readDocument(document, `input-${at + 1}${document.line ?? ''}`, allowance),
+    ),
+  );
   return predict(readings, parseSettings(settings), Date.parse('2026-06-01'));
 }
 

@@ -46,7 +46,7 @@ describe.skipIf(!data)('recorded inputs', () => {
       ['invalid-rule', ...times(4, 'open-to-world'), ...times(2, 'duplicate-peer')],
     ],
     ['terraform-1.0.0-create-group-and-rule.json', 1, 0, 0, ['invalid-rule']],
-    ['terraform-1.1.2-replace-with-drift.json', 1, 2, 0, ['open-to-world']],
+    ['terraform-1.1.2-replace-with-drift.json', 1, 2, 0, ['group-replaced', 'open-to-world']],
     ['terraform-1.3.1-create-inline-rules-with-unknown-peers.json', 3, 8, 0, []],
     ['terraform-1.3.7-create-group-references-unknown.json', 6, 11, 0, []],
   ])('%s has %i groups, %i rules and %i unresolved', (name, groups, rules, unresolved, expected) => {
@@ -82,8 +82,30 @@ describe.skipIf(!data)('recorded inputs', () => {
       expect(check(text), name).toMatchObject({
         groups,
         rules: peers.length + SecurityGroupRules.length,
-        unresolved: [],
+        unresolved: name.includes('output-prefix-list') ? [{ reason: expect.stringContaining('prefix list') }] : [],
       });
     }
+  });
+
+  it.each([
+    ['quoted-scalar.yaml', 1, 1, ['open-to-world'], []],
+    ['group-replaced.plan.json', 1, 2, ['group-replaced'], []],
+    ['quota.plan.json', 1, 61, ['quota', 'failed-replace'], []],
+    ['default-adopted.plan.json default-adopted.groups.json', 1, 0, ['empty-group', 'empty-group', 'lost-rules'], []],
+    ['default-adopted.plan.json', 1, 0, [], ['default-group']],
+    ['exclusive.plan.json', 1, 1, ['lost-rules'], []],
+    ['behind-local.plan.json', 1, 2, ['duplicate-peer'], []],
+    ['rule-type-change.plan.json', 0, 1, [], ['handover']],
+    ['pulumi-inline-to-standalone.json', 1, 2, times(2, 'duplicate-peer'), []],
+    ['pulumi-add-range-delete-first.json', 1, 2, [], ['interruption']],
+    ['pulumi-repeat-range-delete-first.json', 1, 3, ['failed-replace', 'duplicate-peer'], []],
+    ['pulumi-drift-purged.json', 1, 1, ['lost-rules'], []],
+    ['import-without-removed.plan.json', 1, 2, ['empty-group', 'lost-rules'], []],
+    ['import-and-removed.plan.json', 1, 2, [], []],
+    ['prefix-list-world.yaml', 1, 1, ['open-to-world'], []],
+    ['terragrunt-all.ndjson', 2, 4, ['lost-rules'], []],
+  ])('%s has %i groups and %i rules, and gives %j', (names, ...expected) => {
+    const report = check(names.split(' ').map((name) => read('reports', name)));
+    expect([report.groups, report.rules, checks(report), report.notes.map(({ note }) => note)]).toEqual(expected);
   });
 });

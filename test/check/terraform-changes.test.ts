@@ -14,13 +14,9 @@ import {
 } from '../../bench/plans/plans.js';
 import { ruleText } from '../../core/rules/rule-text.js';
 import { ALWAYS_TWIN, APP, check, described, found, OFFICE, permission, unresolved, VPN, WORLD } from './inputs.js';
+import { db, OTHER, PG, pg, SG } from './terraform-cast.js';
 
-const SG = 'aws_security_group.db';
-const PG = 'aws_security_group_rule.pg';
-const OTHER = 'aws_security_group_rule.other';
-const db = (...blocks) => unchanged(SG, group(...blocks));
 const inline = (...blocks) => ({ resources: [configured(SG, { ingress: { constant_value: blocks } })] });
-const pg = (...ranges) => rule(5432, ...ranges);
 
 describe('a replaced rule resource', () => {
   it.each([
@@ -184,7 +180,7 @@ describe('losses', () => {
   it('is no loss when the group itself goes', () => {
     const before = group(block(5432, OFFICE, VPN));
     expect(check(plan([change(SG, { before }), removal]))).toMatchObject({ findings: [], unresolved: [] });
-    expect(check(plan([replaced(SG, before, { name: 'db2' }), removal]))).toMatchObject({
+    expect(check(plan([replaced(SG, before, { name: 'db2' }, ['create', 'delete']), removal]))).toMatchObject({
       groups: 1,
       findings: [],
       unresolved: [],
@@ -294,6 +290,6 @@ it.each([1, 40])('reads every rule of a large plan with %i groups', (groups) => 
 });
 
 it('lists the resource types that it does not read', () => {
-  const addresses = ['aws_vpc_security_group_rules_exclusive.db', 'aws_db_security_group.classic'];
+  const addresses = ['awscc_ec2_security_group_ingress.db', 'aws_db_security_group.classic'];
   expect(unresolved(check(plan(addresses.map((address) => change(address, { after: {} })))))).toEqual([addresses[0]]);
 });

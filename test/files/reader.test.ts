@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CORE_SCHEMA } from 'js-yaml';
 import { afterAll, describe, expect, it } from 'vitest';
-import { parseDocument } from '../../cli/check/read/document.js';
+import { documentsIn } from '../../cli/check/read/document.js';
 import { parseJson } from '../../files/json.js';
 import { readText } from '../../files/text.js';
 import { parseYaml } from '../../files/yaml.js';
 import { readSettingsFile } from '../../infra/settings-file.js';
+
+const parseDocument = (text) => [...documentsIn(text)][0];
 
 const folder = mkdtempSync(join(tmpdir(), 'reader-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../core/group-by.js';
+import { rulesOf } from '../../../core/model/known-rules.js';
 import { duplicatePeer } from '../../../core/policy/checks/duplicate-peer.js';
 import { ipv6Twin } from '../../../core/policy/checks/ipv6-twin.js';
 import type { Finding } from '../../../core/policy/finding.js';
@@ -8,19 +9,18 @@ import { peerKey, type Rule, ruleKey } from '../../../core/rules/rule.js';
 import type { Allowance } from '../allowance.js';
 import { ALWAYS, anyOf, type Condition, canHold } from '../condition.js';
 import type { Declared } from '../model.js';
-import { rulesOf } from './groups.js';
 
 // The two checks that compare rules with each other, run on the rules that can exist together.
 
 /** The rules under one condition. Outside templates, that is all of them. */
-interface Layer {
+export interface Layer {
   holds: Condition;
   rules: Rule[];
 }
 
 const STEPS_PER_RULE = 30;
 
-function layersOf(declared: Declared[]): Layer[] {
+export function layersOf(declared: Declared[]): Layer[] {
   const layers = [...groupBy(declared, ({ when }) => when?.label).values()];
   return layers.map((same) => ({ holds: same[0]?.when?.holds ?? ALWAYS, rules: rulesOf(same) }));
 }

@@ -1,8 +1,15 @@
 import { groupBy } from '../../../core/group-by.js';
+import { rulesOf } from '../../../core/model/known-rules.js';
+import { distinct } from '../../../core/rules/diff.js';
 import type { GroupInfo } from '../../../core/rules/group.js';
 import { type Direction, type Rule, ruleKey, ruleKeys } from '../../../core/rules/rule.js';
+import { isChanging } from '../calls.js';
 import { anyOf, type Condition } from '../condition.js';
 import type { Declared, Doubt, Owner, Place, Reading, Sighting } from '../model.js';
+import { isRealId, scoped } from '../model.js';
+import { withDefaultGroupsJoined } from './default-groups.js';
+import { joinPrefixLists, type KnownList } from './prefix-lists.js';
+import { withPurges } from './purges.js';
 
 /** All that the inputs together say about one group that stays. */
 export interface Group {
@@ -23,21 +30,18 @@ export interface Group {
   secrets: Set<string>;
   /** What stands for a group that is replaced, by its old id. */
   successors: Map<string, string>;
+  /** The rules of the group that is deleted before this one is created in its place. */
+  displaced: Rule[];
+  /** It is a VPC's default group that the deploy adopts, and no input shows the rules that this revokes. */
+  isAdoptedUnseen: boolean;
+  prefixLists: Map<string, KnownList>;
   /** Whether a rule whose group is not known could be an IPv6 rule of this one. */
   mayGainIpv6(direction: Direction): boolean;
 }
 
-function isRealId(id: string): boolean {
-  return /^(sg|vpc)-\w+$/.test(id);
-}
-
-/** An id means the same in every file, and an address only in its own. */
-function scoped(id: string, file: string): string {
-  return isRealId(id) ? id : `${file}\n${id}`;
-}
-
 export function joinGroups(readings: Reading[]): Group[] {
-  const sightings = readings.flatMap((reading) => reading.sightings);
+  const sightings = withDefaultGroupsJoined(readings.flatMap((reading) => reading.sightings));
+  const listsOf = joinPrefixLists(readings);
   const ranges = groupBy(
     readings.flatMap(({ vpcs }) => vpcs),
     ({ id, file }) => scoped(id, file),
@@ -51,17 +55,26 @@ export function joinGroups(readings: Reading[]): Group[] {
       .map(({ place, direction }) => `${direction} ${place.file}`),
   );
 
-  return [...groupBy(sightings, ({ id, place }) => scoped(id, place.file)).values()].flatMap((all): Group[] => {
+  const byGroup = groupBy(sightings, ({ id, place }) => scoped(id, place.file));
+  const predecessors = new Map(
+    sightings.flatMap(({ id, place, successor, isDeletedFirst }) =>
+      successor && isDeletedFirst ? [[scoped(successor, place.file), byGroup.get(scoped(id, place.file))]] : [],
+    ),
+  );
+
+  return [...byGroup].flatMap(([key, all]): Group[] => {
     const defined = all.filter(({ role }) => role === 'defined');
     // A resource's address is of more use than a listing's id, and a listing of groups has the name.
     const main = defined.find(({ owners }) => owners) ?? defined.find(({ info }) => info) ?? defined[0] ?? all[0];
     if (!main || main.role === 'gone' || all.some(({ role }) => role === 'gone')) return [];
     const { id, place, role } = main;
     const info = { id, name: '', tags: {}, ...(main.info ?? all.find((each) => each.info)?.info) };
-    const owners = countedOnce(all.flatMap((each) => each.owners ?? []));
+    const { owners, doubts: purgeDoubts } = withPurges(countedOnce(all.flatMap((each) => each.owners ?? [])), all);
     const undeclared = undeclaredRules(all, owners);
-    const inOrder = owners.toSorted((a, b) => Number(a.change !== 'none') - Number(b.change !== 'none'));
-    const secret = all.filter((each) => each.secret);
+    const inOrder = owners.toSorted((a, b) => Number(isChanging(a)) - Number(isChanging(b)));
+    const rules = [...undeclared, ...inOrder.flatMap(({ after }) => after)];
+    const predecessor = predecessors.get(key) ?? [];
+    const secret = [...all, ...predecessor].filter((each) => each.secret);
     return [
       {
         info,
@@ -72,10 +85,13 @@ export function joinGroups(readings: Reading[]): Group[] {
         dualStack: info.vpcId ? vpcs.get(scoped(info.vpcId, place.file)) : undefined,
         owners,
         undeclared,
-        rules: [...undeclared, ...inOrder.flatMap(({ after }) => after)],
-        doubts: [...all, ...owners].flatMap(({ doubts = [] }) => doubts),
+        rules,
+        doubts: [...[...all, ...owners].flatMap(({ doubts = [] }) => doubts), ...purgeDoubts],
         secrets: ruleKeys(secret.flatMap(everyRule)),
         successors,
+        displaced: distinct(predecessor.flatMap(everyRule)),
+        isAdoptedUnseen: all.some(({ adoptsDefault }) => adoptsDefault) && !defined.some((each) => !each.owners),
+        prefixLists: listsOf(rules),
         mayGainIpv6: (direction) => !isRealId(id) && strays.has(`${direction} ${place.file}`),
       },
     ];
@@ -91,10 +107,6 @@ export function mayBeIpv6({ peerKind }: Doubt): boolean {
   return peerKind === undefined || peerKind === 'ipv6';
 }
 
-export function rulesOf(declared: readonly Declared[]): Rule[] {
-  return declared.map(({ rule }) => rule);
-}
-
 function everyRule({ existing = [], owners = [] }: Sighting): Rule[] {
   return [...rulesOf(existing), ...owners.flatMap(({ before, after }) => [...before, ...rulesOf(after)])];
 }
@@ -105,8 +117,8 @@ function countedOnce(owners: Owner[]): Owner[] {
     [place.address, direction, ...[...ruleKeys(before.length > 0 ? before : rulesOf(after))].sort()].join();
   if (owners.every(({ place }) => place.file === owners[0]?.place.file)) return owners;
   return [...groupBy(owners, identity).values()].flatMap((same) => {
-    const latest = same.find(({ change }) => change !== 'none') ?? same[0];
-    return same.filter(({ change, place }) => change !== 'none' || place.file === latest?.place.file);
+    const latest = same.find(isChanging) ?? same[0];
+    return same.filter((owner) => isChanging(owner) || owner.place.file === latest?.place.file);
   });
 }
 

@@ -1,27 +1,27 @@
-import type { Doubt } from '../model.js';
-import type { PlacedFinding } from '../report.js';
-import { type Group, identityOf } from './groups.js';
+import type { Doubt, Owner } from '../model.js';
+import type { Group } from './groups.js';
+import type { Prediction } from './prediction.js';
 
-/** The doubts that fail the deploy. What a listing or a state holds was accepted by EC2, however it reads. */
-export function invalidRules(group: Group): Map<Doubt, PlacedFinding> {
-  const toDeploy = group.owners.filter(({ tool, change }) => tool === 'cloudformation' || change !== 'none');
-  return new Map(
-    toDeploy.flatMap(({ direction, doubts }) =>
-      doubts
-        .filter(({ invalid }) => invalid)
-        .map((doubt): [Doubt, PlacedFinding] => [
-          doubt,
-          {
-            check: 'invalid-rule',
-            direction,
-            rules: [],
-            message: doubt.reason,
-            ...doubt.place,
-            ...identityOf(group),
-            related: [],
-            fix: 'Correct the rule. EC2 rejects the whole request, with every other rule in it.',
-          },
-        ]),
+const FIX = 'Correct the rule. EC2 rejects the whole request, with every other rule in it.';
+
+/** What EC2 will not accept of a resource. What a listing or a state holds was accepted, however it reads. */
+export function faultsOf({ change, doubts, after }: Owner): Doubt[] {
+  if (change === 'none') return [];
+  return [
+    ...doubts.filter(({ invalid }) => invalid),
+    ...after.flatMap(({ place, fault }) => (fault ? { place, reason: fault } : [])),
+  ];
+}
+
+export function invalidRulePredictions({ owners }: Group): Prediction[] {
+  return owners.flatMap((owner) =>
+    faultsOf(owner).map(
+      ({ place, reason }): Prediction => ({
+        finding: { check: 'invalid-rule', direction: owner.direction, rules: [], message: reason },
+        places: [place],
+        fix: FIX,
+        failsDeploy: true,
+      }),
     ),
   );
 }

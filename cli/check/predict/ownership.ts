@@ -1,6 +1,7 @@
+import { rulesOf } from '../../../core/model/known-rules.js';
 import { count } from '../../../core/policy/checks/comparison.js';
 import { DIRECTIONS, inDirection } from '../../../core/rules/rule.js';
-import { type Group, rulesOf } from './groups.js';
+import type { Group } from './groups.js';
 import type { Prediction } from './prediction.js';
 import { singleRuleType } from './replaces.js';
 

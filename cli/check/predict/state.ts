@@ -1,4 +1,6 @@
+import { rulesOf } from '../../../core/model/known-rules.js';
 import { ignoredPorts } from '../../../core/policy/checks/ignored-ports.js';
+import { openToWorld, type PrefixLists, sensitiveLists } from '../../../core/policy/checks/open-to-world.js';
 import type { CheckId, Finding } from '../../../core/policy/finding.js';
 import { STATE_CHECKS } from '../../../core/policy/rule-checks.js';
 import type { CheckOptions } from '../../../core/policy/settings.js';
@@ -8,11 +10,11 @@ import type { Allowance } from '../allowance.js';
 import { ALWAYS, canHold, NEVER } from '../condition.js';
 import type { Declared } from '../model.js';
 import { clashes, missingTwins } from './conditional.js';
-import { type Group, mayBeIpv6, rulesOf } from './groups.js';
+import { type Group, mayBeIpv6 } from './groups.js';
 import type { Predicted, Prediction } from './prediction.js';
 
 const CHECK_FIXES: Partial<Record<CheckId, string>> = {
-  'open-to-world': 'Narrow the range to the addresses that need it, or name a group or prefix list instead.',
+  'open-to-world': 'Narrow the range to the addresses that need it, or name a group instead.',
   'duplicate-peer': 'Remove the narrower rule, or change the ports so that they do not overlap.',
   'ignored-ports': 'Use tcp or udp to limit the ports. If all are meant, leave the ports out or give 0 and 0.',
 };
@@ -20,7 +22,8 @@ const CHECK_FIXES: Partial<Record<CheckId, string>> = {
 const FIXES = {
   any: 'Change the rule, or add an override with a reason to guardrail.yaml.',
   repeat: 'Declare it once. Check the group after the deploy: removing one copy can revoke the rule for both.',
-  exists: 'Import the existing rule into this resource, or leave it out of the code.',
+  exists:
+    'Import the existing rule into this resource, or leave it out of the code. For Terraform, `sg-guardrail imports` writes the blocks.',
   vpc: 'Pass the output of `aws ec2 describe-vpcs` as well, or set checks.ipv6-twin.when to always.',
 };
 
@@ -44,25 +47,44 @@ export function statePredictions(group: Group, checks: CheckOptions, allowance: 
     return { finding, places: declared.map(({ place }) => place), declared, fix };
   };
   const dualStack = canHold(allowance, group.dualStack ?? NEVER);
+  const lists = { get: (id: string): string[] | undefined => group.prefixLists.get(id)?.ranges };
   return [
     ...STATE_CHECKS.flatMap(
       ({ id, run }) =>
         COMPARING[id]?.(group, placed, allowance, checks) ??
-        run(rulesOf(group.rules), checks, dualStack).map((finding) => placed(finding)),
+        run(rulesOf(group.rules), checks, dualStack, lists).map((finding) => placed(finding)),
     ),
+    ...unreadLists(group, checks, lists),
     ...group.rules.flatMap(({ rule, askedPorts }) => (askedPorts ? placed(ignoredPorts(rule, askedPorts)) : [])),
   ];
 }
 
+function unreadLists(
+  { rules, prefixLists }: Group,
+  { 'open-to-world': options }: CheckOptions,
+  lists: PrefixLists,
+): Prediction[] {
+  const reason =
+    'It opens a sensitive port to a prefix list, and the input does not show all that the list holds. --live reads it.';
+  return rules.flatMap(({ rule, place }): Prediction[] => {
+    const isUnread = sensitiveLists([rule], options).some((id) => !prefixLists.get(id)?.isWhole);
+    return isUnread && openToWorld([rule], options, lists).length === 0
+      ? [{ ...place, finding: { check: 'open-to-world' }, reason }]
+      : [];
+  });
+}
+
 function duplicates(group: Group, placed: Placer, allowance: Allowance): Prediction[] {
   const undeclared = new Set(group.undeclared);
+  const toDeploy = new Set(group.owners.flatMap(({ change, place }) => (change === 'none' ? [] : place)));
   return clashes(group.rules, allowance).map((finding) => {
     if (new Set(finding.rules.map(ruleKey)).size > 1) return placed(finding);
     const repeat = placed(finding, FIXES.repeat);
+    const failsDeploy = repeat.places.some((place) => toDeploy.has(place));
     const existing = repeat.declared?.find((each) => undeclared.has(each));
-    if (!existing) return repeat;
+    if (!existing) return { ...repeat, failsDeploy };
     const message = `${ruleText(existing.rule)} is already in the group, so EC2 will reject it.`;
-    return placed({ ...finding, message }, FIXES.exists);
+    return { ...placed({ ...finding, message }, FIXES.exists), failsDeploy };
   });
 }
 

@@ -2,7 +2,8 @@ import { DIRECTIONS, type Direction } from '../../../core/rules/rule.js';
 import { BadInput } from '../../../files/bad-input.js';
 import type { Allowance } from '../allowance.js';
 import { NEVER } from '../condition.js';
-import type { Place, Reading, Sighting, Unresolved, Vpc } from '../model.js';
+import type { Place, PrefixList, Reading, Sighting, Unresolved, Vpc } from '../model.js';
+import { prefixList } from './prefix-lists.js';
 import { shaped } from './shaped.js';
 import { Conditions } from './template-conditions.js';
 import { isPlain, ruleCases, templateOwner } from './template-rules.js';
@@ -22,6 +23,9 @@ interface Resource {
   properties: unknown;
   /** Its own `Condition`. */
   choices: Choices;
+  isRetained: boolean;
+  /** The file that the CDK has made this resource's asset from. */
+  assetPath?: string;
 }
 
 export function readTemplate(value: unknown, file: string, lines: Map<string, number>, allowance: Allowance): Reading {
@@ -34,7 +38,11 @@ export function readTemplate(value: unknown, file: string, lines: Map<string, nu
     if (!isRecord(resource) || typeof resource.Type !== 'string')
       throw new BadInput(`has a resource with no Type: ${name}.`);
     const choices = new Map(isScalar(resource.Condition) ? [[String(resource.Condition), true]] : []);
-    return [{ type: resource.Type, place: placeOf(name), properties: resource.Properties, choices }];
+    const isRetained = symbolOf(resource.DeletionPolicy).startsWith('Retain');
+    const assetPath = isRecord(resource.Metadata) ? textOf(resource.Metadata['aws:asset:path']) : undefined;
+    return [
+      { type: resource.Type, place: placeOf(name), properties: resource.Properties, choices, isRetained, assetPath },
+    ];
   });
   const groups = new Map(
     resources.filter(({ type }) => type === 'AWS::EC2::SecurityGroup').map((each) => [each.place.address, each]),
@@ -51,11 +59,27 @@ export function readTemplate(value: unknown, file: string, lines: Map<string, nu
         .flatMap((resource) => ruleSightings(resource, direction, groups, conditions)),
     ),
   ];
-  return { sightings, vpcs: resources.flatMap((resource) => vpcsOf(resource, conditions)), unresolved };
+  return {
+    sightings,
+    vpcs: resources.flatMap((resource) => vpcsOf(resource, conditions)),
+    prefixLists: resources.flatMap((resource) => prefixListsOf(resource, conditions)),
+    nested: resources.flatMap(nestedStack),
+    unresolved,
+  };
+}
+
+function nestedStack({ type, place, properties, assetPath }: Resource): NonNullable<Reading['nested']> {
+  if (type !== 'AWS::CloudFormation::Stack' && type !== 'AWS::Serverless::Application') return [];
+  const location = assetPath ?? (isRecord(properties) && JSON.stringify(properties.TemplateURL ?? properties.Location));
+  // The location may be put together by Fn::Sub or Fn::Join, which leave its end as it is.
+  return [{ place, template: (location || '').match(/[\w.-]{1,200}\.(json|ya?ml|template)\b/g)?.at(-1) }];
 }
 
 function isMacro(name: string, resource: unknown): boolean {
-  return name.startsWith('Fn::') || (isRecord(resource) && !isPlain(resource));
+  return (
+    name.startsWith('Fn::') ||
+    (isRecord(resource) && (!isPlain(resource) || symbolOf(resource.Type).endsWith('::MODULE')))
+  );
 }
 
 /** What CloudFormation expands only at deployment. */
@@ -124,7 +148,9 @@ function ruleSightings(
   return targets.map((target) => {
     const choices = new Map([...(groups.get(target.result)?.choices ?? []), ...target.choices]);
     const cases = ruleCases(resource.properties ?? {}, direction, choices, conditions);
-    const owners = [templateOwner(cases, { place, direction, form: 'single' }, conditions)];
+    const owners = [
+      templateOwner(cases, { place, direction, form: 'single', isRetained: resource.isRetained }, conditions),
+    ];
     return target.result && conditions.allowsDefaults(target)
       ? { id: target.result, place, role: 'mentioned', owners }
       : { id: `the group of ${place.address}`, place, role: 'unidentified', owners };
@@ -145,4 +171,17 @@ function vpcsOf(resource: Resource, conditions: Conditions): Vpc[] {
     return isIpv6 ? symbolOf(evaluator.value(VpcId)) : undefined;
   });
   return ranges.flatMap(({ result: id, choices }) => (id ? [{ id, file, dualStack: conditions.holds(choices) }] : []));
+}
+
+/** A list whose entries depend on a condition is taken to hold all that it can. */
+function prefixListsOf(resource: Resource, conditions: Conditions): PrefixList[] {
+  if (resource.type !== 'AWS::EC2::PrefixList') return [];
+  const cases = conditions.cases(resource.choices, (evaluator) => {
+    const { AddressFamily, MaxEntries, Entries = [] } = propertiesOf(resource, evaluator);
+    const entries = [evaluator.branch(Entries) ?? []].flat().flatMap((entry) => evaluator.branch(entry) ?? []);
+    const ranges = entries.map((entry) => isPlain(entry) && evaluator.value(entry.Cidr));
+    return { family: evaluator.value(AddressFamily), maxEntries: evaluator.value(MaxEntries), ranges };
+  });
+  const ranges = cases.flatMap(({ result }) => result.ranges);
+  return [prefixList(resource.place.address, resource.place.file, { ...cases[0]?.result, ranges })];
 }

@@ -1,3 +1,4 @@
+import type { ManagedPrefixList } from '@aws-sdk/client-ec2';
 import * as z from 'zod';
 import { canonicalRule } from '../../../core/rules/canonical.js';
 import type { GroupInfo } from '../../../core/rules/group.js';
@@ -5,7 +6,8 @@ import type { Rule } from '../../../core/rules/rule.js';
 import { groupFromEc2, ruleFromEc2, splitPermission } from '../../../functions/aws/ec2-shapes.js';
 import type { Allowance } from '../allowance.js';
 import { ALWAYS, NEVER } from '../condition.js';
-import type { Declared, Doubt, Place, Reading, Sighting } from '../model.js';
+import type { Declared, Doubt, Place, PrefixList, Reading, Sighting } from '../model.js';
+import { prefixList } from './prefix-lists.js';
 import { shaped } from './shaped.js';
 import { invalid, isRecord } from './values.js';
 
@@ -63,13 +65,14 @@ const listingSchema = z.object({
     Description: text,
     Tags,
   }),
+  PrefixLists: list({ PrefixListId: z.string(), PrefixListName: text, AddressFamily: text, MaxEntries: port }),
   Vpcs: list({
     VpcId: z.string(),
     Ipv6CidrBlockAssociationSet: list({ Ipv6CidrBlockState: z.object({ State: requiredText }) }),
   }),
 });
 
-/** The output of `describe-security-groups`, `describe-security-group-rules` or `describe-vpcs`. */
+/** The output of `describe-security-groups`, `describe-security-group-rules`, `describe-vpcs` or `describe-managed-prefix-lists`. */
 export function readListing(value: unknown, file: string, allowance: Allowance): Reading {
   spendOn(value, allowance);
   const listing = shaped(listingSchema, value, 'EC2 listing');
@@ -98,7 +101,15 @@ export function readListing(value: unknown, file: string, allowance: Allowance):
   });
   const reason = 'This is one page of a longer listing. Run the command without --max-items or --no-paginate.';
   const unresolved = listing.NextToken ? [{ file, address: 'NextToken', reason }] : [];
-  return { sightings: [...groups, ...rules], vpcs, unresolved };
+  const prefixLists = (listing.PrefixLists ?? []).map((each) => listedPrefixList(each, file));
+  return { sightings: [...groups, ...rules], vpcs, prefixLists, unresolved };
+}
+
+export function listedPrefixList(
+  { PrefixListId = '', PrefixListName: name, AddressFamily: family, MaxEntries: maxEntries }: ManagedPrefixList,
+  file: string,
+): PrefixList {
+  return prefixList(PrefixListId, file, { name, family, maxEntries });
 }
 
 /** Counts before the schema makes a copy of each entry. */

@@ -16,3 +16,11 @@ export const TEXT_MISTAKES: [RegExp, string][] = [
 export const UNKNOWN_FORMAT =
   'is in no format that check knows. Give it a CloudFormation template or the output of `terraform show -json`, ' +
   '`pulumi preview --json`, `pulumi stack export` or `aws ec2 describe-security-groups --output json` (without --query).';
+
+export const CHANGE_SET =
+  'is a change set, which does not hold the rules. Run `aws cloudformation get-template --stack-name STACK ' +
+  '--change-set-name NAME --output json` and check that. Without --change-set-name it writes the file for --before.';
+
+export const SERVERLESS =
+  "is the Serverless Framework's own file. Run `serverless package` and check " +
+  '.serverless/cloudformation-template-update-stack.json.';

@@ -1,8 +1,8 @@
 import { InvalidRule } from '../../../core/rules/canonical.js';
 import type { Direction, Peer } from '../../../core/rules/rule.js';
 import type { Allowance } from '../allowance.js';
-import type { Place } from '../model.js';
-import { type Attributes, invalid, isRecord, type Read, readRules, Unknown, type Written } from './values.js';
+import type { Place, Sighting } from '../model.js';
+import { type Attributes, invalid, isRecord, type Read, readRules, textOf, Unknown, type Written } from './values.js';
 
 // The AWS provider's three ways to write a rule, which Terraform, OpenTofu and Pulumi share.
 
@@ -71,4 +71,15 @@ function written(block: Attributes, { groupId, direction, allowance }: Context):
     description: block.description,
     ...peer,
   }));
+}
+
+/** The group of a rule resource. Two resources with one symbol for it are in the same group, whichever that is. */
+export function groupNamedBy({ security_group_id: target }: Attributes, place: Place): Sighting {
+  const id = textOf(target);
+  if (id) return { id, place, role: 'mentioned' };
+  return {
+    id: (target instanceof Unknown && target.symbol) || `the group of ${place.address}`,
+    place,
+    role: 'unidentified',
+  };
 }

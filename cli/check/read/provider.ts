@@ -1,39 +1,47 @@
+import { isDeepStrictEqual } from 'node:util';
 import { DIRECTIONS, type Direction } from '../../../core/rules/rule.js';
-import type { Allowance } from '../allowance.js';
+import { Allowance } from '../allowance.js';
 import { ALWAYS, NEVER } from '../condition.js';
-import type { Change, Owner, Place, Reading, Sighting, Unresolved, Vpc } from '../model.js';
-import { inlineRules, resourceRules } from './provider-rules.js';
+import type { Owner, Place, Reading, Sighting, Unresolved, Vpc } from '../model.js';
+import { isRealId } from '../model.js';
+import { prefixListOf } from './prefix-lists.js';
+import { exclusiveSightings } from './provider-exclusive.js';
+import type { ReadOptions, Resource } from './provider-resource.js';
+import { groupNamedBy, inlineRules, resourceRules } from './provider-rules.js';
 import { type Attributes, isRecord, knownTags, type Read, textOf, Unknown } from './values.js';
 
-export type Kind = 'group' | 'group-lookup' | 'rule' | 'ingress-rule' | 'egress-rule' | 'vpc' | 'vpc-ipv6';
-
-/** A resource of the AWS provider, with Terraform's attribute names. An id that is not known yet is an address. */
-export interface Resource {
-  kind: Kind;
-  tool: 'terraform' | 'pulumi';
-  place: Place;
-  change: Change;
-  before?: Attributes;
-  after?: Attributes;
-  /** For a group, the directions whose rules it declares itself. The others only mirror what EC2 holds. */
-  inline: Direction[];
-  secret: boolean;
-  /** The input may leave out some of the group's rule resources. */
-  partial?: boolean;
-}
-
-export function readResources(resources: Resource[], allowance: Allowance): Omit<Reading, 'unresolved'> {
+export function readResources(
+  resources: Resource[],
+  allowance: Allowance,
+  { withBefore }: ReadOptions = {},
+): Omit<Reading, 'unresolved'> {
   const defined = new Set(resources.filter(({ kind }) => kind === 'group').map(({ after }) => after?.id));
   return {
+    before: withBefore
+      ? { ...readResources(resources.flatMap(asDeployed), new Allowance()), unresolved: [] }
+      : undefined,
     vpcs: resources.flatMap(vpcOf),
+    prefixLists: resources.flatMap(prefixListOf),
     sightings: resources.flatMap((resource): Sighting[] => {
       const { kind, place, after } = resource;
       if (kind === 'group') return groupSightings(resource, allowance);
       if (kind.endsWith('rule')) return ruleSightings(resource, defined, allowance);
+      if (kind === 'exclusive') return exclusiveSightings(resource);
       const id = kind === 'group-lookup' && textOf(after?.id);
       return id && after ? [{ id, place, role: 'mentioned', info: infoOf(after) }] : [];
     }),
   };
+}
+
+/** Whether a list that the deploy changes was inline before, a plan does not say. */
+function asDeployed(resource: Resource): Resource[] {
+  const { before, after, inline, kind, change } = resource;
+  const deployed = change === 'none' ? after : before;
+  if (!deployed || kind === 'exclusive') return [];
+  const unchanged = inline.filter(
+    (direction) => change === 'none' || isDeepStrictEqual(before?.[direction], after?.[direction]),
+  );
+  return [{ ...resource, change: 'none', before: before ?? deployed, after: deployed, inline: unchanged }];
 }
 
 export function notRead(place: Place): Unresolved {
@@ -56,16 +64,22 @@ function infoOf({ name, name_prefix, vpc_id, tags, tags_all }: Attributes): Sigh
 }
 
 function groupSightings(
-  { tool, place, change, before, after, inline, secret, partial }: Resource,
+  { tool, place, change, before, after, inline, secret, partial, forgets, isDefaultGroup }: Resource,
   allowance: Allowance,
 ): Sighting[] {
   allowance.spend('groups');
   const [oldId, id] = [textOf(before?.id), textOf(after?.id) ?? place.address];
   const stays = after !== undefined && oldId === id;
-  const gone: Sighting[] = oldId && !stays ? [{ id: oldId, place, role: 'gone', successor: after && id }] : [];
+  const read = (attributes: Attributes | undefined, direction: Direction, groupId = id): Read =>
+    inlineRules(attributes?.[direction], { groupId, direction, place, secret, allowance });
+  const gone: Sighting[] =
+    oldId && !stays && !forgets ? [{ id: oldId, place, role: 'gone', successor: after && id, secret }] : [];
+  // A default group is never deleted.
+  if (gone[0] && change === 'delete-then-create' && !isDefaultGroup) {
+    const existing = DIRECTIONS.flatMap((direction) => read(before, direction, oldId).rules);
+    gone[0] = { ...gone[0], isDeletedFirst: true, existing };
+  }
   if (!after) return gone;
-  const read = (attributes: Attributes | undefined, direction: Direction): Read =>
-    inlineRules(attributes?.[direction], { groupId: id, direction, place, secret, allowance });
   const held = DIRECTIONS.map((direction) => ({ direction, ...read(stays ? before : undefined, direction) }));
   const owners = held
     .filter(({ direction }) => inline.includes(direction))
@@ -88,7 +102,9 @@ function groupSightings(
   const existing = held.flatMap(({ rules }) => rules);
   const doubts = held.flatMap((each) => (inline.includes(each.direction) ? [] : each.doubts));
   const complete = !(partial && stays);
-  return [...gone, { id, place, role: 'defined', info: infoOf(after), complete, existing, owners, doubts, secret }];
+  const info = infoOf(isDefaultGroup ? { ...after, name: 'default' } : after);
+  const adoptsDefault = isDefaultGroup && !stays && (info?.vpcId === undefined || isRealId(info.vpcId));
+  return [...gone, { id, place, role: 'defined', info, complete, existing, owners, doubts, secret, adoptsDefault }];
 }
 
 function ruleSightings(resource: Resource, defined: Set<unknown>, allowance: Allowance): Sighting[] {
@@ -96,9 +112,13 @@ function ruleSightings(resource: Resource, defined: Set<unknown>, allowance: All
   const old = before && ruleSighting(resource, before, allowance);
   const next = after && ruleSighting(resource, after, allowance);
   const [was, will] = [old?.owners?.[0], next?.owners?.[0]];
+  if (resource.forgets) {
+    const left: Sighting[] = old ? [{ ...old, owners: undefined, existing: was?.after, doubts: was?.doubts }] : [];
+    return next && resource.change !== 'none' ? [...left, next] : left;
+  }
   if (was) Object.assign(was, { change: 'delete', before: was.after.map(({ rule }) => rule), after: [], doubts: [] });
   if (next && was && will && old?.id === next.id && was.direction === will.direction) {
-    will.before = was.before;
+    Object.assign(will, { before: was.before, ruleId: was.ruleId });
     return [next];
   }
   if (will && resource.change !== 'none') will.change = 'create';
@@ -114,9 +134,9 @@ function ruleSighting(
   attributes: Attributes,
   allowance: Allowance,
 ): Sighting {
-  const { security_group_id: target, type } = attributes;
-  const id = textOf(target) ?? `the group of ${place.address}`;
-  const sighting: Sighting = { id, place, role: textOf(target) ? 'mentioned' : 'unidentified', secret };
+  const { type, security_group_rule_id: ruleId } = attributes;
+  const sighting = { ...groupNamedBy(attributes, place), secret };
+  const { id } = sighting;
   const direction = DIRECTIONS.find((each) => (kind === 'rule' ? type === each : kind === `${each}-rule`));
   if (!direction) {
     allowance.spend('rules');
@@ -125,5 +145,8 @@ function ruleSighting(
   }
   const { rules: after, doubts } = resourceRules(attributes, { groupId: id, direction, place, secret, allowance });
   const form = kind === 'rule' ? 'list' : 'single';
-  return { ...sighting, owners: [{ place, tool, direction, form, change, before: [], after, doubts }] };
+  return {
+    ...sighting,
+    owners: [{ place, tool, direction, form, change, before: [], after, doubts, ruleId: textOf(ruleId) }],
+  };
 }

@@ -43,6 +43,8 @@ export interface Transition {
   change: Change;
   old?: State;
   next?: State;
+  /** With `retainOnDelete`, the resource leaves the state and stays in AWS. */
+  forgets?: boolean;
 }
 
 export interface Stack {
@@ -89,6 +91,10 @@ function transitionOf(urn: string, all: Step[]): Transition {
   }
   if (ops.includes('create')) return { urn, change: 'create', next };
   if (ops.includes('update')) return { urn, change: 'update', old, next };
-  if (!next && ops.some((op) => op.startsWith('delete')) && !old?.retainOnDelete) return { urn, change: 'delete', old };
+  if (!next && ops.some((op) => op.startsWith('delete'))) {
+    return old?.retainOnDelete
+      ? { urn, change: 'none', old, next: old, forgets: true }
+      : { urn, change: 'delete', old };
+  }
   return { urn, change: 'none', old: old ?? next, next: next ?? old };
 }

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { BadInput } from '../../../files/bad-input.js';
 
 /** Otherwise zod describes every fault, and a list of a million wrong items fills the memory. */
-const FIRST_FAULT = { abortEarly: true, reportInput: false };
+export const FIRST_FAULT = { abortEarly: true, reportInput: false };
 
 /** `value` as `schema` has it. The message names the field, and never the value, which may be a secret. */
 export function shaped<Shape>(schema: z.ZodType<Shape>, value: unknown, what: string): Shape {

@@ -50,14 +50,14 @@ function writtenRule(node: unknown, direction: Direction, evaluator: Evaluator):
     peerKind,
     // Of a group or prefix list, the checks only need to know whether two rules name the same one.
     peer: peer instanceof Unknown && !isRange ? symbolOf(peer) : peer,
-    description: entry.Description,
+    description: textOf(entry.Description)?.includes('{{resolve:') ? undefined : entry.Description,
   };
 }
 
 /** A template does not say what is deployed, so its rules count as there before and after. */
 export function templateOwner(
   cases: Case<Written | Unknown | undefined>[],
-  { place, direction, form }: Pick<Owner, 'place' | 'direction' | 'form'>,
+  { place, direction, form, isRetained }: Pick<Owner, 'place' | 'direction' | 'form' | 'isRetained'>,
   conditions: Conditions,
 ): Owner {
   const read = cases.map((each) => readCase(each, place, direction, conditions));
@@ -68,7 +68,8 @@ export function templateOwner(
     tool: 'cloudformation',
     direction,
     form,
-    change: 'none',
+    isRetained,
+    change: 'unknown',
     before: after.map(({ rule }) => rule),
     after,
     doubts,

@@ -1,7 +1,9 @@
+import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
+import { parseRange, prefixLength } from '../../../core/rules/cidr.js';
 import { BadInput } from '../../../files/bad-input.js';
 import type { Allowance } from '../allowance.js';
-import { isRecord, isScalar, Unknown } from './values.js';
+import { isRecord, isScalar, textOf, Unknown } from './values.js';
 
 const section = <Entry extends z.ZodType>(entry: Entry): z.ZodType<Record<string, z.output<Entry>>> =>
   z
@@ -36,6 +38,10 @@ export class Undecided {
 const MAX_TEXT = 10_000;
 const MAX_STEPS = 10_000;
 const MAX_DEPTH = 200;
+
+const OWN_ID = /^AWS::EC2::(SecurityGroup\.(GroupId|Id)|VPC\.VpcId|PrefixList\.PrefixListId)$/;
+/** An attribute of these is the property of the same name. A custom resource or a nested stack may answer anything. */
+const STATES_ATTRIBUTES = /^AWS::(?!CloudFormation::|Serverless::)/;
 
 /** The name and argument of an intrinsic function. */
 export function callIn(node: unknown): [name: string, argument: unknown] | undefined {
@@ -101,6 +107,7 @@ export class Evaluator {
       return second.split(literal(first, 'the delimiter of an Fn::Split'));
     if (name === 'Fn::Join' && Array.isArray(second))
       return joined(second, literal(first, 'the delimiter of an Fn::Join'));
+    if (name === 'Fn::Cidr') return subnets(first, second, third);
     if (name !== 'Fn::FindInMap') return undefined;
     const within = (map: unknown, key: unknown): unknown =>
       isRecord(map) && isScalar(key) && Object.hasOwn(map, String(key)) ? map[String(key)] : undefined;
@@ -125,15 +132,16 @@ export class Evaluator {
   }
 
   private attribute(path: string): unknown {
-    const [name = '', attribute] = path.split('.');
+    const [name = '', ...steps] = path.split('.');
+    const attribute = steps.join('.');
     const resource = this.template.Resources[name];
     const { Type: type, Properties: properties } = isRecord(resource) ? resource : {};
-    if (/^AWS::EC2::(SecurityGroup\.(GroupId|Id)|VPC\.VpcId)$/.test(`${symbolOf(type)}.${attribute}`))
-      return this.ref(name);
-    const isRange =
-      /^AWS::EC2::(VPC|Subnet)$/.test(symbolOf(type)) && attribute === 'CidrBlock' && isRecord(properties);
+    if (OWN_ID.test(`${symbolOf(type)}.${attribute}`)) return this.ref(name);
+    const property = /endpoint\.Port$/i.test(attribute) ? 'Port' : attribute;
+    const isStated =
+      STATES_ATTRIBUTES.test(symbolOf(type)) && isRecord(properties) && Object.hasOwn(properties, property);
     return (
-      (isRange && this.value(properties.CidrBlock)) ||
+      (isStated && this.value(properties[property])) ||
       new Unknown(`is ${path}, which is not known until deployment`, path)
     );
   }
@@ -164,6 +172,19 @@ function sizeOf(value: unknown): number {
 function literal(value: unknown, what: string): string {
   if (isScalar(value)) return String(value);
   throw new BadInput(`has something other than text as ${what}.`);
+}
+
+/** `Fn::Cidr` of an IPv4 range. A template never states an IPv6 one, which AWS assigns. */
+function subnets(block: unknown, howMany: unknown, hostBits: unknown): string[] | undefined {
+  const range = parseRange(textOf(block) ?? '');
+  const [length, bits] = [Number(symbolOf(howMany)), Number(symbolOf(hostBits))];
+  if (
+    range?.kind !== 'ipv4' ||
+    !(length >= 1 && length <= 256 && length * 2 ** bits <= 2 ** (32 - prefixLength(range.cidr)))
+  )
+    return undefined;
+  const start = Buffer.from(ipaddr.parseCIDR(range.cidr)[0].toByteArray()).readUInt32BE();
+  return Array.from({ length }, (_, at) => `${ipaddr.parse(String(start + at * 2 ** bits))}/${32 - bits}`);
 }
 
 function joined(parts: unknown[], separator: string): unknown {

@@ -18,6 +18,7 @@ const identity = {
 const instanceSchema = z.object({
   ...identity,
   module_address: z.string().default(''),
+  previous_address: z.string().optional(),
   change: z.object({
     actions: z.array(z.string()),
     before: attributes.nullish(),
@@ -55,6 +56,9 @@ export type ConfigModule = z.infer<typeof configModule>;
 const planSchema = z.object({
   errored: z.boolean().optional(),
   resource_changes: z.array(instanceSchema).nullish(),
+  deferred_changes: z
+    .array(z.object({ resource_change: z.object({ address: z.string(), type: z.string().optional() }) }))
+    .nullish(),
   prior_state: z.object({ values: stateValues }).nullish(),
   values: stateValues,
   planned_values: z.unknown().optional(),
@@ -63,6 +67,8 @@ const planSchema = z.object({
 
 export interface Plan {
   instances: Instance[];
+  /** The resources that a later plan will decide about. */
+  deferred: { address: string; type?: string }[];
   configuration?: ConfigModule;
 }
 
@@ -71,7 +77,7 @@ export function parsePlan(value: unknown): Plan {
   const plan = shaped(planSchema, value, 'Terraform plan');
   if (plan.errored) throw new BadInput('is a plan that failed, so it lacks resources. Fix its errors and plan again.');
   const changes = plan.resource_changes ?? [];
-  if (changes.length === 0 && !plan.prior_state && isFilled(plan.planned_values)) {
+  if (changes.length === 0 && !plan.prior_state && !plan.deferred_changes && isFilled(plan.planned_values)) {
     throw new BadInput('is a plan without its resource_changes. Check the whole output of `terraform show -json`.');
   }
   // Addresses do not serve here: they change with `moved`, and Terraform 0.12 leaves the module out of a state's.
@@ -79,7 +85,8 @@ export function parsePlan(value: unknown): Plan {
   const unplanned = stateInstances((plan.values ?? plan.prior_state?.values)?.root_module).filter(
     ({ mode, type, change }) => !planned.has(`${mode} ${type} ${textOf(change.before?.id)}`),
   );
-  return { instances: [...changes, ...unplanned], configuration: plan.configuration?.root_module };
+  const deferred = (plan.deferred_changes ?? []).map((each) => each.resource_change);
+  return { instances: [...changes, ...unplanned], deferred, configuration: plan.configuration?.root_module };
 }
 
 function isFilled(values: unknown): boolean {

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../core/group-by.js';
 import type { Allowance } from '../allowance.js';
+import { modulePath, STEP } from './terraform-addresses.js';
 import { keyedReferences, type Own } from './terraform-keys.js';
 import { type Block, type ConfigModule, type Instance, isMarked, type Plan, within } from './terraform-plan.js';
 import { isRecord } from './values.js';
@@ -15,16 +16,21 @@ export interface Source {
 
 type Traced = Source | 'known' | 'ambiguous';
 
+/** The source code, which has the expressions that a plan leaves out. */
+export interface Locals {
+  referencesOfLocal(modules: string[], reference: string): string[] | undefined;
+}
+
 export interface References {
   blockOf(instance: Instance): Block | undefined;
   sourceOf(instance: Instance, attribute: string): Source | undefined;
+  /** The local that the attribute's expression refers to, if it refers to nothing else. */
+  localOf(instance: Instance, attribute: string): string | undefined;
 }
 
-/** One name of an address, with its instance key. */
-const STEP = /([^.[\]]+)(\[(?:"(?:[^"\\]|\\.)*"|[^\]]*)\])?/g;
 const MAX_HOPS = 200;
 
-export function references({ instances, configuration }: Plan, allowance: Allowance): References {
+export function references({ instances, configuration }: Plan, allowance: Allowance, source?: Locals): References {
   const live = instances.filter(({ change }) => change.after);
   const byResource = groupBy(live, (each) => within(each.module_address, localName(each)));
   const byAddress = new Map(live.map((each) => [each.address, each]));
@@ -79,8 +85,11 @@ export function references({ instances, configuration }: Plan, allowance: Allowa
     const steps = [...reference.matchAll(STEP)];
     const [root = '', name = ''] = steps.map((step) => step[1]);
     if (['count', 'each', 'path', 'terraform'].includes(root)) return 'known';
-    // A plan does not hold the expressions of locals.
-    if (root === 'local') return 'ambiguous';
+    if (root === 'local') {
+      // A plan does not hold the expressions of locals.
+      const references = source?.referencesOfLocal(namesOf(module), reference);
+      return references ? trace({ references }, module) : 'ambiguous';
+    }
     if (root === 'var') return variable(name, module);
     const length = root === 'data' ? 3 : 2;
     const named = within(
@@ -127,7 +136,16 @@ export function references({ instances, configuration }: Plan, allowance: Allowa
     const found = trace(block?.expressions?.[attribute], module, block, own);
     return typeof found === 'string' ? undefined : found;
   }
-  return { blockOf, sourceOf };
+
+  function localOf(instance: Instance, attribute: string): string | undefined {
+    const [first, second] = referencesIn(blockOf(instance)?.expressions?.[attribute]);
+    return first?.startsWith('local.') && !second ? within(instance.module_address, first) : undefined;
+  }
+  return { blockOf, sourceOf, localOf };
+}
+
+function namesOf(module: string): string[] {
+  return modulePath(module).map(({ name }) => name);
 }
 
 function isUnknown({ change }: Instance, attribute: string | undefined): boolean {
@@ -147,18 +165,6 @@ function referencesIn(expression: unknown): string[] {
   if (!isRecord(expression) || !Array.isArray(expression.references)) return [];
   const all = expression.references.filter((each) => typeof each === 'string');
   return all.filter((each, at) => !['.', '['].some((next) => all[at - 1]?.startsWith(each + next)));
-}
-
-/** The module instances from the root down to this one. `call` is an instance's address without its key. */
-function modulePath(module: string): { parent: string; name: string; call: string; address: string }[] {
-  let address = '';
-  return [...module.matchAll(STEP)]
-    .filter((_step, at) => at % 2 === 1)
-    .map(([, name = '', key = '']) => {
-      const [parent, call] = [address, within(address, `module.${name}`)];
-      address = call + key;
-      return { parent, name, call, address };
-    });
 }
 
 function localName({ mode, type, name }: Pick<Instance, 'mode' | 'type' | 'name'>): string {

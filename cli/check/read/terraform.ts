@@ -3,7 +3,8 @@ import { DIRECTIONS, type Direction } from '../../../core/rules/rule.js';
 import { BadInput } from '../../../files/bad-input.js';
 import type { Allowance } from '../allowance.js';
 import type { Change, Reading } from '../model.js';
-import { type Kind, notRead, type Resource, readResources } from './provider.js';
+import { notRead, readResources } from './provider.js';
+import type { Kind, ReadOptions, Resource } from './provider-resource.js';
 import { type Block, type Instance, isMarked, parsePlan } from './terraform-plan.js';
 import { type References, references, type Source } from './terraform-references.js';
 import { type Attributes, isRecord, textOf, Unknown } from './values.js';
@@ -15,13 +16,18 @@ const KINDS = new Map<string, Kind>([
   ['managed aws_security_group_rule', 'rule'],
   ['managed aws_vpc_security_group_ingress_rule', 'ingress-rule'],
   ['managed aws_vpc_security_group_egress_rule', 'egress-rule'],
+  ['managed aws_vpc_security_group_rules_exclusive', 'exclusive'],
+  ['managed aws_ec2_managed_prefix_list', 'prefix-list'],
+  ['data aws_ec2_managed_prefix_list', 'prefix-list'],
+  ['data aws_prefix_list', 'prefix-list'],
+  ['managed aws_ec2_managed_prefix_list_entry', 'prefix-list-entry'],
   ['managed aws_vpc', 'vpc'],
   ['managed aws_default_vpc', 'vpc'],
   ['data aws_vpc', 'vpc'],
   ['managed aws_vpc_ipv6_cidr_block_association', 'vpc-ipv6'],
 ]);
 
-const NOT_READ = /^(awscc_ec2_security_group(_ingress|_egress)?|aws_vpc_security_group_rules_exclusive)$/;
+const NOT_READ = /^awscc_ec2_security_group(_ingress|_egress)?$/;
 
 const CHANGES = new Map<string, Change>([
   ['no-op', 'none'],
@@ -40,9 +46,12 @@ const ID_ATTRIBUTES = ['security_group_id', 'source_security_group_id', 'referen
 const UNKNOWN = new Unknown('is not known until apply');
 
 /** `terraform show -json` or `tofu show -json`, of a plan or of a state. */
-export function readTerraform(value: unknown, file: string, allowance: Allowance): Reading {
+export function readTerraform(value: unknown, file: string, allowance: Allowance, options: ReadOptions): Reading {
   const plan = parsePlan(value);
-  const links = references(plan, allowance);
+  const links = references(plan, allowance, options.source);
+  const newGroups = plan.instances.filter(
+    (each) => kindOf(each) === 'group' && each.change.after && !each.change.after.id,
+  );
   const vpcs = new Map(plan.instances.filter((each) => kindOf(each) === 'vpc').map((each) => [idOf(each), each]));
 
   /** `aws_default_security_group` adopts the group that rules may also name through its VPC. */
@@ -61,6 +70,15 @@ export function readTerraform(value: unknown, file: string, allowance: Allowance
     return source.path.endsWith('security_group_id') ? `${source.instance.address}.${source.path}` : undefined;
   };
 
+  const listOf = (instance: Instance, attribute: string): string | undefined => {
+    const source = links.sourceOf(instance, attribute);
+    return source && isIdOf(source, 'prefix-list') ? source.instance.address : undefined;
+  };
+
+  /** Where there are several new groups, `lookup(local.groups, "a")` and `lookup(local.groups, "b")` look the same. */
+  const unknownGroup = (instance: Instance): Unknown =>
+    new Unknown(UNKNOWN.why, newGroups.length > 1 ? undefined : links.localOf(instance, 'security_group_id'));
+
   const resources = plan.instances.flatMap((instance): Resource[] => {
     const kind = kindOf(instance);
     if (!kind) return [];
@@ -74,21 +92,46 @@ export function readTerraform(value: unknown, file: string, allowance: Allowance
       if (next.source_security_group_id === UNKNOWN && !namesSource(next, links.blockOf(instance)))
         next.source_security_group_id = null;
       for (const name of ID_ATTRIBUTES) if (next[name] === UNKNOWN) next[name] = symbolOf(instance, name) ?? UNKNOWN;
-      for (const direction of DIRECTIONS) linkPeers(next[direction], change, () => symbolOf(instance, direction));
+      if (next.security_group_id === UNKNOWN) next.security_group_id = unknownGroup(instance);
+      for (const name of ['prefix_list_id', 'prefix_list_ids']) linkList(next, name, () => listOf(instance, name));
+      for (const direction of DIRECTIONS) {
+        for (const block of [next[direction]].flat().filter(isRecord)) {
+          linkPeers(block, change, () => symbolOf(instance, direction));
+          linkList(block, 'prefix_list_ids', () => listOf(instance, direction));
+        }
+      }
     }
     const inline = kind === 'group' ? DIRECTIONS.filter((each) => isInline(instance, change, each, links)) : [];
-    const place = { file, address: instance.address };
-    const secret = isSecret(instance, kind);
+    const place = { file, address: instance.address, movedFrom: instance.previous_address };
+    const about = {
+      secret: isSecret(instance, kind),
+      forgets: actions.includes('forget'),
+      isDefaultGroup: instance.type === 'aws_default_security_group',
+    };
     return [
-      { kind, tool: 'terraform', place, change, before: before ?? undefined, after: next ?? undefined, inline, secret },
+      {
+        kind,
+        tool: 'terraform',
+        place,
+        change,
+        before: before ?? undefined,
+        after: next ?? undefined,
+        inline,
+        ...about,
+      },
     ];
   });
   const others = plan.instances.filter(
     ({ mode, type, change }) => mode === 'managed' && change.after && NOT_READ.test(type),
   );
+  const deferred = plan.deferred.filter(({ type }) => !type || KINDS.has(`managed ${type}`) || NOT_READ.test(type));
+  const reason = 'The plan defers this resource, so its change is not known. Check the next plan too.';
   return {
-    ...readResources(resources, allowance),
-    unresolved: others.map(({ address }) => notRead({ file, address })),
+    ...readResources(resources, allowance, options),
+    unresolved: [
+      ...others.map(({ address }) => notRead({ file, address })),
+      ...deferred.map(({ address }) => ({ file, address, reason })),
+    ],
   };
 }
 
@@ -100,7 +143,7 @@ function idOf({ change, address }: Instance): string {
   return textOf(change.after?.id) ?? address;
 }
 
-function isIdOf({ instance, path }: Source, kind: 'group' | 'vpc'): boolean {
+function isIdOf({ instance, path }: Source, kind: 'group' | 'vpc' | 'prefix-list'): boolean {
   return (path === 'id' || path === '') && (kindOf(instance)?.startsWith(kind) ?? false);
 }
 
@@ -124,12 +167,16 @@ function namesSource(rule: Attributes, block: Block | undefined): boolean {
   );
 }
 
-function linkPeers(blocks: unknown, change: Change, symbol: () => string | undefined): void {
-  for (const block of Array.isArray(blocks) ? blocks.filter(isRecord) : []) {
-    const id = block.security_groups === UNKNOWN && symbol();
-    // One unknown id hides the rest of its set. In an update, those must not look as if they were dropped.
-    if (id) block.security_groups = change === 'update' ? [id, UNKNOWN] : [id];
-  }
+function linkPeers(block: Attributes, change: Change, symbol: () => string | undefined): void {
+  const id = block.security_groups === UNKNOWN && symbol();
+  // One unknown id hides the rest of its set. In an update, those must not look as if they were dropped.
+  if (id) block.security_groups = change === 'update' ? [id, UNKNOWN] : [id];
+}
+
+function linkList(block: Attributes, name: string, symbol: () => string | undefined): void {
+  const value = block[name];
+  if (value === UNKNOWN && name === 'prefix_list_id') block[name] = symbol() ?? UNKNOWN;
+  if (Array.isArray(value)) block[name] = value.map((id) => (id === UNKNOWN && symbol()) || id);
 }
 
 /** `ingress` and `egress` are computed too: a group that declares neither still shows whatever rules EC2 holds. */

@@ -1,5 +1,5 @@
-import { canonicalRule, droppedPorts, InvalidRule } from '../../../core/rules/canonical.js';
-import type { Direction, Peer, Tags } from '../../../core/rules/rule.js';
+import { canonicalRule, droppedPorts, InvalidRule, isIcmp } from '../../../core/rules/canonical.js';
+import type { Direction, Peer, Rule, Tags } from '../../../core/rules/rule.js';
 import type { Declared, Doubt, Place } from '../model.js';
 
 /** Stands where the input has no value to give. */
@@ -92,7 +92,23 @@ function declare(written: Written, place: Place): Declared {
     peer: peerOf(written.peerKind, scalar(written.peer, 'the peer') ?? ''),
     description: textOf(written.description),
   };
-  return { rule: canonicalRule(spelling), place, askedPorts: droppedPorts(spelling) };
+  const rule = canonicalRule(spelling);
+  const fault = faultOf(rule, spelling.toPort);
+  return {
+    rule,
+    place,
+    askedPorts: droppedPorts(spelling),
+    fault: fault && `EC2 does not accept this rule: ${fault}.`,
+  };
+}
+
+const DESCRIPTION = /^[\w .:/()#,@[\]+=&;{}!$*-]{0,255}$/;
+
+/** These quote no value, since it may be a sensitive one. */
+function faultOf({ protocol, fromPort, description = '' }: Rule, code = '-1'): string | undefined {
+  if (isIcmp(protocol) && fromPort === -1 && Number(code) !== -1) return 'with every ICMP type, the code must be -1';
+  if (DESCRIPTION.test(description)) return undefined;
+  return 'a description has at most 255 of a-z, A-Z, 0-9, space and ._-:/()#,@[]+=&;{}!$*';
 }
 
 function scalar(value: unknown, what: string): string | undefined {

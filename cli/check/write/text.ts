@@ -5,34 +5,61 @@ import { ruleText } from '../../../core/rules/rule-text.js';
 import type { Colours } from '../../terminal.js';
 import type { Place } from '../model.js';
 import type { PlacedFinding, Report } from '../report.js';
+import { isGuardsCheck } from '../report.js';
 
 const MOST_LISTED = 10;
 
-export function reportText(report: Report, { red, yellow, cyan, green, bold, dim }: Colours): string[] {
-  const { groups, rules, findings, notes, unresolved } = report;
-  const entry = (label: string, { address, file, line }: Place, details: string[]): string[] => [
-    `${label}  ${bold(plainText(address))}  ${dim(plainText(line ? `${file}:${line}` : file))}`,
+const EXCUSES = { baseline: 'in the baseline', 'not-new': 'not new', severity: 'below --fail-on' };
+
+export function reportText(report: Report, colours: Colours): string[] {
+  const { red, yellow, cyan, bold, dim } = colours;
+  const entry = (label: string, place: Place, details: string[]): string[] => [
+    `${label}  ${bold(plainText(place.address))}  ${dim(plainText(fileAndLine(place)))}`,
     ...details.map((detail) => `  ${plainText(detail)}`),
     '',
   ];
+  return [
+    ...shownFindings(report).flatMap((finding) =>
+      entry((finding.excused ? yellow : red)(finding.check), finding, findingDetails(finding)),
+    ),
+    ...report.notes.flatMap((note) => entry(cyan('note'), note, [note.message, `Fix: ${note.fix}`])),
+    ...report.unresolved.flatMap((each) => entry(yellow('unresolved'), each, [each.reason])),
+    totalsText(report, colours),
+  ];
+}
+
+/** Those that fail the run come first. Those that are known already are only counted. */
+export function shownFindings({ findings }: Report): PlacedFinding[] {
+  return [undefined, 'severity'].flatMap((wanted) => findings.filter(({ excused }) => excused === wanted));
+}
+
+export function fileAndLine({ file, line }: Place): string {
+  return line ? `${file}:${line}` : file;
+}
+
+export function totalsText(
+  { groups, rules, findings, notes, unresolved }: Report,
+  { red, yellow, green }: Colours,
+): string {
+  const excused = Object.entries(EXCUSES).flatMap(([excuse, words]) => {
+    const { length } = findings.filter((finding) => finding.excused === excuse);
+    return length > 0 ? `${length} ${words}` : [];
+  });
+  const found = findings.length > 0 ? counted(findings.length, 'finding') : 'no findings';
   const totals = [
-    findings.length > 0 ? red(counted(findings.length, 'finding')) : green('no findings'),
+    (findings.some((finding) => !finding.excused) ? red : green)(found) +
+      (excused.length > 0 ? ` (${excused.join(', ')})` : ''),
     ...(notes.length > 0 ? [counted(notes.length, 'note')] : []),
     ...(unresolved.length > 0 ? [yellow(`${unresolved.length} unresolved`)] : []),
   ];
-  return [
-    ...findings.flatMap((finding) => entry(red(finding.check), finding, findingDetails(finding))),
-    ...notes.flatMap((note) => entry(cyan('note'), note, [note.message, `Fix: ${note.fix}`])),
-    ...unresolved.flatMap((each) => entry(yellow('unresolved'), each, [each.reason])),
-    `Checked ${counted(groups, 'group')} and ${counted(rules, 'rule')}: ${totals.join(', ')}.`,
-  ];
+  return `Checked ${counted(groups, 'group')} and ${counted(rules, 'rule')}: ${totals.join(', ')}.`;
 }
 
 /** All but the check and the place, a line each. It holds users' text. */
 export function findingDetails(finding: PlacedFinding): string[] {
   const { check, message, rules, group, address, related, condition, defaults, fix } = finding;
   const listsRules =
-    !rules.some((rule) => message.includes(ruleText(rule))) || (check !== 'invalid-rule' && isLoss({ check }));
+    !rules.some((rule) => message.includes(ruleText(rule))) || (isGuardsCheck(check) && isLoss({ check }));
   return [
     message,
     ...(listsRules ? abridged(rules.map(ruleText)).map((rule) => `- ${rule}`) : []),
