@@ -51,6 +51,11 @@ export const removalSchema = z.extend(presentSchema, {
 /** A rule that has gone from the group. */
 export type Removal = z.infer<typeof removalSchema>;
 
+/** The alert about a failed replace has listed it as a rule that the deploy did not ask for again. */
+export function wasLeftOut({ told, dropped }: Removal): boolean {
+  return told === 'failed-replace' && !!dropped;
+}
+
 export function rulesOf(entries: readonly { rule: Rule }[] = []): Rule[] {
   return entries.map(({ rule }) => rule);
 }

@@ -219,6 +219,22 @@ table(
     ['may not have it 11 s before', racing(terraform, 11), { added: '' }],
     ["is not a person's duplicate followed by a Revoke", racing(ann, 5), { added: '' }],
     [
+      'brings back what it had left out, when a second resource of the apply is rejected for it',
+      [
+        terraform.revokes('app'),
+        terraform.revokes('cache'),
+        terraform.failsToAdd('app'),
+        5,
+        terraform.failsToAdd('cache'),
+      ],
+      { added: 'app cache', open: 0 },
+    ],
+    [
+      'keeps an incident open for that rule if it is held',
+      [terraform.revokes('app office'), terraform.failsToAdd('app'), 90, terraform.failsToAdd('office')],
+      { added: 'app', holds: 'too-late', open: 1 },
+    ],
+    [
       'leaves out what it did not ask for again',
       [terraform.revokes('app cache'), terraform.failsToAdd('app')],
       { added: 'app', open: 0 },

@@ -9,7 +9,16 @@ export type Who = Tool | 'person' | 'responder' | 'contractor';
 /** `pick` is a set of bits that chooses among the rules at hand. `gap` is the seconds between an actor's calls. */
 export type Act =
   | { act: 'wipe'; by: Who; oneByOne: boolean; byId: boolean; gap: number }
-  | { act: 'failed-replace'; by: Who; dropsOne: boolean; ending: Ending; gap: number; pick?: number; goesOn?: boolean }
+  | {
+      act: 'failed-replace';
+      by: Who;
+      dropsOne: boolean;
+      ending: Ending;
+      gap: number;
+      pick?: number;
+      goesOn?: boolean;
+      inTwo?: boolean;
+    }
   | { act: 'healthy-replace'; by: Tool; addsOne: boolean; gap: number }
   | { act: 'roll-back'; gap: number }
   | { act: 'deploy'; by: Tool; otherRole: boolean; adds: boolean; drops: boolean; replaces: boolean; gap: number }

@@ -1,5 +1,5 @@
 import type { Removal } from '../../model/known-rules.js';
-import { rulesOf } from '../../model/known-rules.js';
+import { rulesOf, wasLeftOut } from '../../model/known-rules.js';
 import { openToWorld } from '../../policy/checks/open-to-world.js';
 import type { Policy } from '../../policy/policy.js';
 import { isTrusted } from '../../policy/trust.js';
@@ -55,12 +55,14 @@ export function weighEvidence(observation: Observation, facts: Facts): Evidence[
   const byTime = observation.unexplained.toSorted((a, b) => a.noticedAt - b.noticedAt);
   const lastUnexplained = new Map(byTime.map(({ rule, noticedAt }) => [portsKey(rule), noticedAt]));
   const seen = ruleKeys(rulesOf([...observation.present, ...removals]));
-  return removals.map((removal) => {
-    const { rule } = removal;
+  return removals.map((known) => {
+    const { rule } = known;
     const calls = journal.removals(rule).map(({ call }) => call);
     const failure = failureOf(rule, journal, policy);
     const { kind, revoke, requests = [] } = failure ?? {};
     const askedAgain = kind === 'asked-again' ? requests[0] : undefined;
+    // A rule that was told of as left out is news again once another resource of that apply turns out to have asked for it.
+    const removal = askedAgain && wasLeftOut(known) ? { ...known, told: undefined } : known;
     const swappedFor =
       kind === 'other' ? requests.findLast((failed) => !isMadeGood(failed, rule, observation)) : undefined;
     const goneAt = calls[0]?.at ?? removal.noticedAt;

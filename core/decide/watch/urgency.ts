@@ -1,4 +1,4 @@
-import { rulesOf } from '../../model/known-rules.js';
+import { rulesOf, wasLeftOut } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
 import { isControllerRule } from '../../policy/checks/comparison.js';
 import type { Settings } from '../../policy/settings.js';
@@ -10,7 +10,9 @@ import { failureOf, needsNoWait } from '../evidence/failure.js';
 export function replaceSuspects(record: GroupRecord, settings: Settings): Rule[] {
   if (!record.calls.some((call) => call.kind === 'authorize' && call.result === 'rejected')) return [];
   const journal = journalOf(record, record.seen);
-  const untold = record.removals.filter((removal) => removal.told !== 'failed-replace' || cameBack(removal, journal));
+  const untold = record.removals.filter(
+    (removal) => removal.told !== 'failed-replace' || wasLeftOut(removal) || cameBack(removal, journal),
+  );
   return rulesOf([...(record.present ?? []), ...untold]).filter((rule) => {
     const failure = failureOf(rule, journal, settings);
     return failure?.kind === 'asked-again' && needsNoWait(failure) && !isControllerRule(rule);

@@ -14,10 +14,10 @@ const REFUSALS = {
 };
 const NO_SUCH_GROUP = 'sg-0000000000000dead';
 
-/** Revokes a list, and fails to authorize it again. */
+/** Revokes a list, and fails to authorize it again. With `inTwo`, two resources share the list and fail side by side. */
 export async function failedReplace(
   hands: Hands,
-  { dropsOne, ending, gap, pick, goesOn }: Omit<ActOf<'failed-replace'>, 'act' | 'by'>,
+  { dropsOne, ending, gap, pick, goesOn, inTwo }: Omit<ActOf<'failed-replace'>, 'act' | 'by'>,
 ): Promise<void> {
   const list = pick ? picked(hands.live, pick) : hands.live;
   const wanted = dropsOne && list.length > 1 ? list.slice(0, -1) : list;
@@ -27,12 +27,16 @@ export async function failedReplace(
     await hands.wait(Math.min(gap, 4));
     hands.revoke(list, meaning('closed'));
   } else {
+    const resources = inTwo && wanted.length > 1 ? [list.slice(0, 1), list.slice(1)] : [list];
     // Only the Authorize shows which rule the deploy means to drop.
-    const revoke = hands.revoke(list, meaning('unclear'));
-    await hands.wait(gap);
-    const about = { rules: list.slice(wanted.length), revoke, intent: 'closed' as const };
-    if (ending === 'duplicate') hands.authorize(withRepeat(wanted), { about });
-    else hands.authorize(wanted, { about, refusal: REFUSALS[ending] });
+    const revokes = resources.map((rules) => hands.revoke(rules, meaning('unclear')));
+    for (const [position, rules] of resources.entries()) {
+      await hands.wait(position === 0 ? gap : Math.min(gap, 4));
+      const asked = rules.filter((rule) => wanted.includes(rule));
+      const about = { rules: rules.slice(asked.length), revoke: revokes[position], intent: 'closed' as const };
+      if (ending === 'duplicate') hands.authorize(withRepeat(asked), { about });
+      else hands.authorize(asked, { about, refusal: REFUSALS[ending] });
+    }
   }
   if (!goesOn) return;
   await hands.wait(15);

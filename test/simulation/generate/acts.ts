@@ -83,7 +83,10 @@ const failedSwap = record({
 
 export const anyAct = weighted<Act>(
   [40, basicAct],
-  [3, record({ act: one('failed-replace'), by: deployer, dropsOne: flag, ending, gap, pick, goesOn: flag })],
+  [
+    3,
+    record({ act: one('failed-replace'), by: deployer, dropsOne: flag, ending, gap, pick, goesOn: flag, inTwo: flag }),
+  ],
   [4, record({ act: one('corrected-retry'), by: tool, otherSession: flag, gap: one(12, 20, 60, 130) })],
   [3, record({ act: one('stale-pipeline'), by: tool, otherSession: flag, gap: one(240, 90, 20) })],
   [4, failedSwap],

@@ -15,6 +15,7 @@ const failedDeploy = record({
   gap,
   pick: rarely(255, 1, pick),
   goesOn: rarely(false, 2, one(true)),
+  inTwo: rarely(false, 2, one(true)),
 });
 
 const step = record<Step>({

@@ -43,6 +43,12 @@ const WITHOUT_EVIDENCE: Mutant[] = [
     to: "asking.has(request) && request.result === 'rejected'",
   },
   {
+    bug: 'never restores a rule that it has once listed as left out',
+    file: 'core/decide/evidence/evidence.ts',
+    from: 'askedAgain && wasLeftOut(known)',
+    to: 'false',
+  },
+  {
     bug: 'lets a denied Authorize earn a restore',
     file: 'core/decide/evidence/failure.ts',
     from: "asking.has(request) && request.result !== 'denied'",
