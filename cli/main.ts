@@ -9,4 +9,10 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-process.exitCode = await run(process.argv.slice(2), process, { now: () => Date.now(), sleep });
+const exitCode = await run(process.argv.slice(2), process, { now: () => Date.now(), sleep });
+
+// `run` may have given up on a request that is still open, and that must not keep a pipeline waiting.
+await Promise.all(
+  [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write('', flushed))),
+);
+process.exit(exitCode);

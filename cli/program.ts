@@ -1,9 +1,9 @@
-import { Command, CommanderError, Option } from 'commander';
-import { SEVERITIES } from '../core/policy/severity.js';
+import { Command, CommanderError } from 'commander';
 import type { Clock } from '../functions/ports.js';
 import manifest from '../package.json' with { type: 'json' };
 import { EXIT, Failure } from './failure.js';
 import { addInstallCommands, type ExitWith } from './install-commands.js';
+import { addPipelineCommands } from './pipeline-commands.js';
 import type { GlobalOptions, Session } from './session.js';
 import { type Streams, Terminal } from './terminal.js';
 
@@ -16,6 +16,7 @@ Examples:
   sg-guardrail explain orders-db
   sg-guardrail restore orders-db --at "2h ago"
   sg-guardrail check plan.json
+  sg-guardrail run --plan plan.json -- terraform apply tfplan
 
 Exit codes: 0 all is well, 1 needs attention, 2 bad input, 3 no access,
 4 AWS failed, 5 not confirmed.`;
@@ -45,7 +46,8 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
     return (await import('./session.js')).openSession(options, terminal, clock);
   };
   addInstallCommands(program, connect, exitWith);
-  addLocalCommands(program, exitWith);
+  addPipelineCommands(program, connect, exitWith, streams);
+  addDemo(program, exitWith);
 
   try {
     await program.parseAsync(args, { from: 'user' });
@@ -58,27 +60,7 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
   }
 }
 
-function addLocalCommands(program: Command, exitWith: ExitWith): void {
-  program
-    .command('check')
-    .description('find outages in plans, templates and describe output, before the deploy')
-    .argument('[file...]', 'a file, or - for standard input')
-    .option('--policy <file>', 'the settings to apply')
-    .addOption(new Option('--format <format>', 'how to report').choices(['text', 'json', 'sarif', 'markdown']))
-    .option('--strict', 'exit with 2 if any rule could not be judged')
-    .option('--live', "read the account's groups, with read-only calls")
-    .option('--baseline <file>', 'count the findings in this file, but do not fail on them')
-    .addOption(new Option('--write-baseline <file>', 'write every finding to this file').conflicts('baseline'))
-    .option('--new-only', 'fail only on what this deploy brings in')
-    .addOption(new Option('--fail-on <severity>', 'the lowest severity that fails (default: any)').choices(SEVERITIES))
-    .option('--before <file>', 'the deployed template, so that a template can show a loss')
-    .option('--source <folder>', "the plan's .tf files, for each finding's file and line")
-    .action(async (files, options, command) => {
-      const { json, profile, region } = program.opts<GlobalOptions>();
-      const format = options.format ?? (json ? 'json' : 'text');
-      if (json && format !== 'json') command.error(`error: --json cannot be used with --format ${format}`);
-      await exitWith((await import('./check/command.js')).runCheck(files, { ...options, format, profile, region }));
-    });
+function addDemo(program: Command, exitWith: ExitWith): void {
   program
     .command('demo')
     .description('play incidents against a local account; needs no AWS')

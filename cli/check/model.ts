@@ -1,3 +1,4 @@
+import { rulesOf } from '../../core/model/known-rules.js';
 import type { GroupInfo } from '../../core/rules/group.js';
 import { GROUP_ID } from '../../core/rules/group.js';
 import type { Direction, Peer, Rule } from '../../core/rules/rule.js';
@@ -153,4 +154,8 @@ export function isRealId(id: string): boolean {
 /** The ids of the groups that a deploy takes to exist already. */
 export function existingGroups({ sightings }: Reading): Map<string, Sighting> {
   return new Map(sightings.filter(({ id }) => GROUP_ID.test(id)).map((sighting) => [sighting.id, sighting]));
+}
+
+export function everyRule({ existing = [], owners = [] }: Sighting): Rule[] {
+  return [...rulesOf(existing), ...owners.flatMap(({ before, after }) => [...before, ...rulesOf(after)])];
 }

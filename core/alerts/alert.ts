@@ -124,7 +124,7 @@ export const alertSchema = z.object({
   wouldRestore: z.optional(z.enum(['all', 'some', 'none'])),
   /** It has come for the third time within an hour. It stays open until an hour has been quiet, and its returns are not told. */
   flapping: z.optional(z.boolean()),
-  /** Whoever emptied the group has gone on working on it, so the restore of this incident may have been unwanted. */
+  /** A later call or a late event shows that the restore of this incident may have been unwanted. */
   mayBeUnwanted: z.optional(z.boolean()),
   /** A deploy tool revoked the rules, so its state does not know them once they are restored. */
   revokedByDeployTool: z.optional(z.boolean()),

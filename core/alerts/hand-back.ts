@@ -1,7 +1,7 @@
 import { distinct } from '../rules/diff.js';
 import type { Rule } from '../rules/rule.js';
 import type { Alert, Step } from './alert.js';
-import { isId } from './commands.js';
+import { cliLine, isId } from './commands.js';
 import { importIds } from './import-ids.js';
 import { controlStep, revokeStep, step } from './step.js';
 import { toolName } from './story.js';
@@ -44,7 +44,12 @@ export function handBackSteps(alert: Alert): Step[] {
 /** No event says which kind of resource declared a rule, so each kind gets its step. */
 function terraformSteps(alert: Alert, trouble: string, added: readonly Rule[]): Step[] {
   return [
-    step(`${trouble} Follow the step for the way the code declares them.`),
+    step(
+      `${trouble} Save a new plan as plan.json. This line then writes the import blocks, and says what to run. Or follow the step for the way the code declares the rules.`,
+      cliLine(alert.region, ['imports'], { live: true }).map((line) =>
+        line.replace(' imports ', ' imports plan.json '),
+      ),
+    ),
     inlineStep(alert),
     ruleListStep(alert, added),
     step(

@@ -13,7 +13,7 @@ import { plan } from './plan.js';
 import { remembered } from './remember.js';
 import { SnapshotBatch } from './snapshot-batch.js';
 import { newsIn } from './tell/news.js';
-import { warnOfUnwantedRestores } from './tell/overruled.js';
+import { warnOfMistakenReport, warnOfUnwantedRestores } from './tell/overruled.js';
 import { outcomeOf, withJudgement } from './tell/reasons.js';
 import { report } from './tell/report.js';
 import { judgedWhileChanging, replaceJudged } from './watch/timers.js';
@@ -36,7 +36,7 @@ export function judge(read: Observation, facts: Facts): Decision {
     ? [...new Set(news.verdicts.flatMap(({ gone }) => gone?.askedAgain ?? []))]
     : unjudgedCalls(record);
   const warned = warnOfUnwantedRestores(
-    { ...record, ...remembered(observation, facts, planned) },
+    { ...(isEarly ? record : warnOfMistakenReport(record, observation)), ...remembered(observation, facts, planned) },
     eventFindings(observation, calls),
     context,
   );

@@ -2,6 +2,7 @@ import type { GroupRecord } from '../model/record.js';
 import { ruleKey } from '../rules/rule.js';
 import { MINUTE, wholeSecond } from '../time.js';
 import type { Call } from '../trail/call.js';
+import { withEventsInPlace } from '../trail/reported.js';
 import { recentCalls } from './call-memory.js';
 import type { Context } from './context.js';
 import { callsNoted } from './watch/timers.js';
@@ -30,7 +31,7 @@ export function noteCalls(
 
   const noted: GroupRecord = {
     ...marked,
-    calls: recentCalls({ ...record, calls: [...record.calls, ...news] }, now),
+    calls: recentCalls({ ...record, calls: withEventsInPlace(record.calls, news) }, now),
     lastSeq: record.lastSeq + news.length,
     lastEventAt: now,
   };

@@ -1,9 +1,12 @@
 import * as z from 'zod';
 import { GROUP_ID } from '../rules/group.js';
+import { ruleSchema } from '../rules/rule.js';
 import { SNAPSHOT_ID } from '../snapshot-id.js';
 
 export const INCIDENT_ID = /^inc-[0-9a-f]{16}$/;
 export const MAX_GROUPS_PER_RESTORE = 100;
+/** EC2 allows a group 1,000 rules at most, for each of two directions and two IP families. */
+const MAX_PLANNED_RULES = 4000;
 
 const groupId = z.string().regex(GROUP_ID, 'must be a group id such as sg-0123456789abcdef0');
 const snapshotId = z.string().regex(SNAPSHOT_ID, 'must be a snapshot id from the history action');
@@ -63,6 +66,24 @@ const accept = z
     issues.push({ code: 'custom', path: ['groupId'], message, input: value });
   });
 
+const plannedRules = z.array(ruleSchema).max(MAX_PLANNED_RULES);
+
+const deployFailed = z.strictObject({
+  action: z.literal('deploy-failed'),
+  groupId,
+  revokes: plannedRules.describe('The rules that the plan revokes, and that the group had when the deploy began.'),
+  authorizes: plannedRules.describe('The rules that the plan authorizes.'),
+  seconds: z.number().int().min(0).max(86_400).describe('How long ago the deploy began.'),
+  tool: z.enum(['terraform', 'opentofu', 'pulumi']),
+  caller: z
+    .string()
+    .regex(
+      /^arn:[\w-]+:(sts|iam)::\d{12}:[\w+=,.@/-]{1,600}$/,
+      'must be the Arn that `aws sts get-caller-identity` gives',
+    )
+    .describe('Who ran the deploy.'),
+});
+
 /** The payload of the control function. */
 export const requestSchema = z.discriminatedUnion('action', [
   restore,
@@ -74,6 +95,7 @@ export const requestSchema = z.discriminatedUnion('action', [
   }),
   z.strictObject({ action: z.literal('diff'), groupId, from: state.default('known-good'), to: state.default('live') }),
   accept,
+  deployFailed,
   z.strictObject({
     action: z.literal('quarantine'),
     groupId,

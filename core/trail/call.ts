@@ -43,6 +43,10 @@ export const callSchema = z.object({
   direction: z.optional(z.enum(DIRECTIONS)),
   /** Rules that the call named by id alone, and that are not in `rules`. */
   ruleIds: z.optional(z.array(z.string())),
+  /** No event says so yet: `sg-guardrail run` has reported this call, of a deploy that began at this time. */
+  reportedSince: z.optional(z.number()),
+  /** This event has come after such a report of it, and has taken its place. */
+  wasReported: z.optional(z.boolean()),
   /** Entries of `rules`, by position, whose protocol has no ports, with the real ports that the request gave them. */
   droppedPorts: z.optional(z.array(z.extend(portsSchema, { index: z.number() }))),
 });

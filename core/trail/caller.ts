@@ -37,8 +37,13 @@ function principal(identity: TrailRecord['userIdentity']): string {
   const issuer = identity.sessionContext?.sessionIssuer?.arn;
   if (issuer) return issuer;
   // A session's ARN holds the name of its role, though not the path.
-  if (identity.arn) return identity.arn.replace(ROLE_SESSION, 'arn:$1:iam::$2:role/$3');
+  if (identity.arn) return roleOf(identity.arn);
   if (identity.invokedBy) return identity.invokedBy;
   const parts = [identity.type, identity.accountId, identity.principalId ?? identity.onBehalfOf?.userId];
   return parts.filter(Boolean).join(' ') || 'Unknown';
+}
+
+/** The role of a session, without its path. Any other ARN stays as it is. */
+export function roleOf(arn: string): string {
+  return arn.replace(ROLE_SESSION, 'arn:$1:iam::$2:role/$3');
 }

@@ -1,5 +1,6 @@
 import type { Changes, GroupSummary, Skipped } from '../../core/alerts/alert.js';
 import type { Forecast } from '../../core/decide/forecast.js';
+import type { Aftermath } from '../../core/decide/operator/failed-deploy.js';
 import type { Judgement } from '../../core/model/judgement.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
 import type { MatchedOverride, Policy } from '../../core/policy/policy.js';
@@ -95,6 +96,14 @@ export interface AcceptedMany {
   results: (Accepted | { outcome: 'no-change' | 'failed'; groupId: string; message: string })[];
   remaining: string[];
   nextToken?: string;
+}
+
+export interface FailedDeploy extends Aftermath {
+  groupId: string;
+  /** Of the alert that this request has led to. */
+  incidentId?: string;
+  /** The ids of the group's open incidents. */
+  open: string[];
 }
 
 export interface Quarantined extends Pick<GroupRestore, 'groupId' | 'groupName' | 'changes' | 'message'> {
@@ -201,6 +210,7 @@ export interface Answers {
   history: History;
   diff: GroupDiff;
   accept: Accepted | AcceptedMany;
+  'deploy-failed': FailedDeploy;
   quarantine: Quarantined;
   release: Released;
   explain: Explanation;

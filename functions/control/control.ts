@@ -7,6 +7,7 @@ import type { ControlServices } from '../services.js';
 import { sweep } from '../sweep/sweep.js';
 import { accept } from './accept.js';
 import type { Answers } from './answers.js';
+import { deployFailed } from './deploy-failed.js';
 import { explain } from './explain.js';
 import { diff, history } from './history.js';
 import { pause, resume } from './pause.js';
@@ -23,7 +24,7 @@ const ANSWER_BYTES = 5_900_000;
 export async function control(services: ControlServices, payload: unknown, timeLeft: number): Promise<object> {
   const parsed = requestSchema.safeParse(payload);
   if (!parsed.success) throw new BadRequest(describeProblems(requestSchema, payload, parsed.error).join(' '));
-  services.log.info('Request', { request: parsed.data });
+  services.log.info('Request', { request: withoutPlan(parsed.data) });
   const whole = await answer(services, parsed.data, Math.min(timeLeft, ANSWER_WITHIN)).catch(async (error) => {
     await reportUnreadable(services, error);
     throw error;
@@ -42,6 +43,8 @@ function answer(services: ControlServices, request: Request, timeLeft: number): 
       return diff(services, request);
     case 'accept':
       return accept(services, request, timeLeft);
+    case 'deploy-failed':
+      return deployFailed(services, request);
     case 'quarantine':
       return quarantine(services, request);
     case 'release':
@@ -57,4 +60,10 @@ function answer(services: ControlServices, request: Request, timeLeft: number): 
     case 'sweep':
       return sweep(services, { timeLeft, digest: request.digest });
   }
+}
+
+/** A plan's rules may hold values that it marks as sensitive. */
+function withoutPlan(request: Request): object {
+  if (request.action !== 'deploy-failed') return request;
+  return { ...request, revokes: request.revokes.length, authorizes: request.authorizes.length };
 }

@@ -3,7 +3,7 @@ import type { Facts } from '../../core/decide/facts.js';
 import type { Observation } from '../../core/decide/observation.js';
 import { observe } from '../../core/decide/observe.js';
 import { conclude } from '../../core/decide/restore/conclude.js';
-import { type GroupRecord, isLeased, leased } from '../../core/model/record.js';
+import { type GroupRecord, hasWork, isLeased, leased } from '../../core/model/record.js';
 import { BadRequest } from '../../core/payloads/request.js';
 import type { Rule } from '../../core/rules/rule.js';
 import { SECOND } from '../../core/time.js';
@@ -66,22 +66,24 @@ export function changeGroup<Answer>(
   });
 }
 
-async function carryOut(
+/** `live` is the read that the decision was made on. Undefined if someone else has written the record since. */
+export async function carryOut(
   services: Services,
   decision: Decision,
   over: Stored<GroupRecord>,
-  live: Rule[],
+  live?: Rule[],
 ): Promise<Finished | undefined> {
   await saveSnapshots(services, decision.snapshots);
   const saved = await saveRecord(services, leased(decision.record, newLease(services, LEASE)), over);
-  const finished = saved && (await finishWork(services, saved, live));
+  const finished =
+    saved && (hasWork(saved.value) ? await finishWork(services, saved, live) : { stored: saved, alerts: [] });
   if (finished?.sendFailure)
     services.log.error('The guard will send the announcement', { error: finished.sendFailure });
   if (finished) await remind(services, finished.stored.value);
   return finished;
 }
 
-async function whenFree(services: Services, groupId: string): Promise<Stored<GroupRecord>> {
+export async function whenFree(services: Services, groupId: string): Promise<Stored<GroupRecord>> {
   for (let waits = 0; waits < WAITS_FOR_LEASE; waits++) {
     const stored = await readRecord(services, groupId);
     if (!isLeased(stored.value, services.clock.now())) return stored;

@@ -4,12 +4,12 @@ import { whatIsDue } from '../../core/decide/watch/schedule.js';
 import { type GroupRecord, hasWork, leased } from '../../core/model/record.js';
 import { SECOND } from '../../core/time.js';
 import { finishWork } from '../act/finish-work.js';
+import { readAndJudge } from '../act/read-and-judge.js';
 import { newLease, remind, saveRecord } from '../act/save.js';
 import { contextOf, type Services } from '../services.js';
 import { untilWritten } from '../store/objects.js';
 import { readRecord } from '../store/records.js';
 import { GroupReader } from './group-reader.js';
-import { readAndJudge } from './read-and-judge.js';
 
 /** The guard's time-out. */
 const LEASE = 30 * SECOND;

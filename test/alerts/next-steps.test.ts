@@ -164,6 +164,7 @@ describe('a restore', () => {
     expect(email).toMatch(/Terraform may no longer own.*Inline.*aws_security_group_rule:.*aws_vpc_security_group_/s);
     expect(email).toContain(`${ruleId(1)} -> ${ruleId(0xa001)}`);
     expect(commands).toEqual([
+      'node_modules/.bin/sg-guardrail imports plan.json --live --region eu-west-1',
       'terraform state rm ADDRESS',
       `terraform import ADDRESS ${GROUP}`,
       `terraform import ADDRESS ${GROUP}_ingress_tcp_5432_5432_10.0.0.0/24_10.0.1.0/24`,

@@ -39,7 +39,9 @@ it('every step that has a line for our command line has an aws line with a valid
       for (const line of commands) expect(['aws', 'terraform', PROGRAM]).toContain(line.split(' ')[0]);
       const payloads = commands.filter((line) => line.startsWith('aws lambda')).map(payloadOf);
       for (const payload of payloads) requestSchema.parse(payload);
-      expect(payloads.length > 0).toBe(commands.some((line) => line.startsWith(PROGRAM)));
+      // `imports` works on the user's own files, so there is no payload for it.
+      const orders = commands.filter((line) => line.startsWith(PROGRAM) && !line.startsWith(`${PROGRAM} imports `));
+      expect(payloads.length > 0).toBe(orders.length > 0);
     }
   });
   const blind = [alert({ outcome: 'failed' }), alert({ groupId: null }), alert()];

@@ -33,6 +33,12 @@ const reasonGiven = (account) => account.alerts().find(({ operator }) => operato
 
 /** What some samples need to have happened first. */
 const BEFORE = {
+  'deploy-failed': async ({ account }) => {
+    const db = await account.group({ ingress: [EXTRA] }, account.terraform);
+    account.events.delays = () => [45];
+    await account.terraform.replace(db, [EXTRA, EXTRA]);
+    return { db };
+  },
   'restore-incident-undo': async (scene) => {
     const { incidentId } = await scene.account.control({ action: 'restore', incidentId: scene.incidentId });
     return { incidentId };
@@ -53,6 +59,7 @@ const BEFORE = {
 const openIn = async (account) => (await account.control({ action: 'status' })).open.map(({ groupId }) => groupId);
 
 const EXPECTED = {
+  'deploy-failed': ({ answer, db }) => expect([answer.restored.length, db.ingress()]).toEqual([1, [EXTRA]]),
   'restore-incident': ({ db, web }) => expect([db.ingress(), web.ingress()]).toEqual([[...RULES, EXTRA], []]),
   'restore-incident-undo': ({ answer, db }) => expect([answer.outcome, db.ingress()]).toEqual(['restored', [EXTRA]]),
   'restore-incident-force': ({ bastion }) => expect(bastion.ingress()).toEqual([ssh(OFFICE)]),

@@ -6,7 +6,7 @@ import { type Direction, type Rule, ruleKey, ruleKeys } from '../../../core/rule
 import { isChanging } from '../calls.js';
 import { anyOf, type Condition } from '../condition.js';
 import type { Declared, Doubt, Owner, Place, Reading, Sighting } from '../model.js';
-import { isRealId, scoped } from '../model.js';
+import { everyRule, isRealId, scoped } from '../model.js';
 import { withDefaultGroupsJoined } from './default-groups.js';
 import { joinPrefixLists, type KnownList } from './prefix-lists.js';
 import { withPurges } from './purges.js';
@@ -105,10 +105,6 @@ export function identityOf({ info: { id }, label, role }: Group): { group: strin
 
 export function mayBeIpv6({ peerKind }: Doubt): boolean {
   return peerKind === undefined || peerKind === 'ipv6';
-}
-
-function everyRule({ existing = [], owners = [] }: Sighting): Rule[] {
-  return [...rulesOf(existing), ...owners.flatMap(({ before, after }) => [...before, ...rulesOf(after)])];
 }
 
 /** A state and a plan of the same deployment both have its resources. The one that changes them has the last word. */

@@ -31,7 +31,8 @@ export function eventFindings(observation: Observation, calls: readonly NotedCal
   const found = [
     ...calls.flatMap((call) =>
       [
-        ...rejectedDuplicate(call, group.rules, journal, origin),
+        // The alert about this failure has gone out already, and the deploy has printed EC2's error.
+        ...(call.wasReported ? [] : rejectedDuplicate(call, group.rules, journal, origin)),
         ...portsDroppedBy(call, group.rules),
         ...passingBreaches(call, observation),
       ].map((finding) => ({ finding, call })),

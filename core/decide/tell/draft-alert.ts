@@ -67,9 +67,16 @@ export function draftAlert(
     leftOut: orNothing(rulesOf(dropped)),
     wouldRestore: holds.includes('alert-mode') ? wouldRestore(verdicts) : undefined,
     revokedByDeployTool: verdicts.some(({ gone }) => gone?.calls.some((call) => call.caller.tool)) || undefined,
-    notes: verdicts.some(isDeniedSwap)
-      ? ['The Authorize was denied. A caller who may not add rules does not get them from the guardrail.']
-      : [],
+    notes: [
+      ...(verdicts.some(isDeniedSwap)
+        ? ['The Authorize was denied. A caller who may not add rules does not get them from the guardrail.']
+        : []),
+      ...(calls.some((call) => call?.reportedSince !== undefined)
+        ? [
+            "`sg-guardrail run` reported this failure before CloudTrail did. The caller is as it stated, and the deploy's log has the error.",
+          ]
+        : []),
+    ],
   };
 }
 

@@ -1,11 +1,17 @@
 import type { Alert } from '../../alerts/alert.js';
+import { byRule } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
+import { isTrusted } from '../../policy/trust.js';
 import { without } from '../../rules/diff.js';
+import { DIRECTIONS } from '../../rules/rule.js';
 import { SECOND, wholeSecond } from '../../time.js';
 import { directionOf, sessionOf } from '../../trail/call.js';
+import type { NotedCall } from '../../trail/journal.js';
 import { blankAlert } from '../blank-alert.js';
+import { unjudgedCalls } from '../call-memory.js';
 import type { EventFinding } from '../checks/events.js';
 import type { Context } from '../context.js';
+import type { Observation } from '../observation.js';
 
 const REFUSED_FOR_OURS = ['InvalidPermission.Duplicate', 'RulesPerSecurityGroupLimitExceeded'];
 
@@ -41,15 +47,10 @@ export function warnOfUnwantedRestores(
   if (!first) return { record, events };
   const { incidentId, call } = first;
   const theirs = events.filter((event) => protests.some((protest) => protest.call === event.call));
-  const incident = record.incidents.find(({ id }) => id === incidentId);
-  const alert: Alert = {
-    ...blankAlert(context, 'alerted', '', record),
-    incidentId,
-    ...(incident && { state: 'open', severity: incident.severity }),
+  const note = 'Whoever emptied this group has gone on to add rules to it, so the restore may have been unwanted.';
+  const alert = {
+    ...unwantedAlert(record, incidentId, call, note, context),
     findings: theirs.map(({ finding }) => finding),
-    caller: call.caller,
-    mayBeUnwanted: true,
-    notes: ['Whoever emptied this group has gone on to add rules to it, so the restore may have been unwanted.'],
   };
   return {
     record: {
@@ -59,5 +60,46 @@ export function warnOfUnwantedRestores(
       outbox: [...record.outbox, alert],
     },
     events: events.filter((event) => !theirs.includes(event)),
+  };
+}
+
+/** `run` takes the deploy for the author of every Revoke that no event has explained yet. A late event may say otherwise. */
+export function warnOfMistakenReport(
+  record: GroupRecord,
+  { policy, journal, present, context }: Observation,
+): GroupRecord {
+  const restored = byRule(present.filter(({ restoredAt }) => restoredAt !== undefined));
+  const call = unjudgedCalls(record).find(
+    (each) =>
+      each.wasReported &&
+      each.kind === 'revoke' &&
+      (!each.caller.tool || isTrusted(each.caller, policy.trustedCallers)) &&
+      DIRECTIONS.some((direction) =>
+        journal.touches(direction).some((touch) => touch.call === each && restored(touch.rule)),
+      ),
+  );
+  const restore =
+    call && record.judgements.find(({ result, time }) => result === 'restore' && Date.parse(time) >= call.at);
+  if (!call || !restore?.incidentId) return record;
+  const note =
+    'A late event shows that this caller, and not the failed deploy, revoked a rule that was restored. So the restore may have been unwanted.';
+  return { ...record, outbox: [...record.outbox, unwantedAlert(record, restore.incidentId, call, note, context)] };
+}
+
+function unwantedAlert(
+  record: GroupRecord,
+  incidentId: string,
+  { caller }: NotedCall,
+  note: string,
+  context: Context,
+): Alert {
+  const incident = record.incidents.find(({ id }) => id === incidentId);
+  return {
+    ...blankAlert(context, 'alerted', '', record),
+    incidentId,
+    ...(incident && { state: 'open', severity: incident.severity }),
+    caller,
+    mayBeUnwanted: true,
+    notes: [note],
   };
 }

@@ -4,11 +4,9 @@ import { count } from './comparison.js';
 
 export function failedReplace(direction: Direction, rules: Rule[], errorCode: string | undefined): Finding[] {
   if (rules.length === 0) return [];
-  const were =
-    rules.length === 1
-      ? 'was revoked, and EC2 rejected the call to add it'
-      : 'were revoked, and EC2 rejected the call to add them';
-  return [
-    { check: 'failed-replace', direction, rules, errorCode, message: `${count(rules, direction)} ${were} again.` },
-  ];
+  const [were, them] = rules.length === 1 ? ['was', 'it'] : ['were', 'them'];
+  // Only a failure that `run` has reported has no error.
+  const failure = errorCode ? `EC2 rejected the call to add ${them}` : `the deploy failed before it added ${them}`;
+  const message = `${count(rules, direction)} ${were} revoked, and ${failure} again.`;
+  return [{ check: 'failed-replace', direction, rules, errorCode, message }];
 }

@@ -8,11 +8,11 @@ import type { Snapshot } from '../../core/model/snapshot.js';
 import type { Group } from '../../core/rules/group.js';
 import { groupInfo } from '../../core/rules/group.js';
 import type { Rule } from '../../core/rules/rule.js';
-import { reservePlace } from '../act/breaker.js';
-import { FactFinder, sharedFacts } from '../act/facts.js';
-import { reportUnreadable } from '../act/unreadable.js';
 import { contextOf, type Services } from '../services.js';
 import { readSnapshot, saveSnapshots, snapshotIds } from '../store/snapshots.js';
+import { reservePlace } from './breaker.js';
+import { FactFinder, sharedFacts } from './facts.js';
+import { reportUnreadable } from './unreadable.js';
 
 /** Reads a group and decides. Gives the record to store, whose snapshots are stored already, and the rules read. */
 export async function readAndJudge(

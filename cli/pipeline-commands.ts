@@ -1,0 +1,50 @@
+import { type Command, Option } from 'commander';
+import { SEVERITIES } from '../core/policy/severity.js';
+import type { ExitWith } from './install-commands.js';
+import type { GlobalOptions, Session } from './session.js';
+import type { Streams } from './terminal.js';
+import { Terminal } from './terminal.js';
+
+/** The commands that go before, around and after a deploy. */
+export function addPipelineCommands(
+  program: Command,
+  connect: () => Promise<Session>,
+  exitWith: ExitWith,
+  streams: Streams,
+): void {
+  program
+    .command('check')
+    .description('find outages in plans, templates and describe output, before the deploy')
+    .argument('[file...]', 'a file, or - for standard input')
+    .option('--policy <file>', 'the settings to apply')
+    .addOption(new Option('--format <format>', 'how to report').choices(['text', 'json', 'sarif', 'markdown']))
+    .option('--strict', 'exit with 2 if any rule could not be judged')
+    .option('--live', "read the account's groups, with read-only calls")
+    .option('--baseline <file>', 'count the findings in this file, but do not fail on them')
+    .addOption(new Option('--write-baseline <file>', 'write every finding to this file').conflicts('baseline'))
+    .option('--new-only', 'fail only on what this deploy brings in')
+    .addOption(new Option('--fail-on <severity>', 'the lowest severity that fails (default: any)').choices(SEVERITIES))
+    .option('--before <file>', 'the deployed template, so that a template can show a loss')
+    .option('--source <folder>', "the plan's .tf files, for each finding's file and line")
+    .action(async (files, options, command) => {
+      const { json, profile, region } = program.opts<GlobalOptions>();
+      const format = options.format ?? (json ? 'json' : 'text');
+      if (json && format !== 'json') command.error(`error: --json cannot be used with --format ${format}`);
+      await exitWith((await import('./check/command.js')).runCheck(files, { ...options, format, profile, region }));
+    });
+  program
+    .command('run')
+    .description('run a deploy, and if it fails have the guardrail restore at once')
+    .usage('--plan <file> [options] -- <command...>')
+    .argument('<command...>', 'the deploy, after --')
+    .requiredOption(
+      '--plan <file>',
+      'the plan or preview that it applies; repeat it for several',
+      (file: string, others: string[] = []) => [...others, file],
+    )
+    .action(async (words, { plan }, command) => {
+      if (program.opts<GlobalOptions>().json)
+        command.error("error: run has no JSON output: standard output is the command's");
+      await exitWith((await import('./run/command.js')).runDeploy(words, plan, connect, new Terminal(streams)));
+    });
+}

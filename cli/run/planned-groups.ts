@@ -1,0 +1,69 @@
+import { plainText } from '../../core/alerts/plain-text.js';
+import { groupBy } from '../../core/group-by.js';
+import { distinct } from '../../core/rules/diff.js';
+import { GROUP_ID } from '../../core/rules/group.js';
+import { type Rule, ruleKeys } from '../../core/rules/rule.js';
+import { authorizedBy, revokedBy } from '../check/calls.js';
+import { readInputs } from '../check/inputs.js';
+import { everyRule } from '../check/model.js';
+import { SHOW_PLAN } from '../check/read/mistakes.js';
+import { EXIT, Failure } from '../failure.js';
+
+/** A group from which the deploy revokes rules. */
+export interface PlannedGroup {
+  groupId: string;
+  /** What messages call it: its id, unless that may be a sensitive value. */
+  label: string;
+  tool: 'terraform' | 'pulumi';
+  revokes: Rule[];
+  authorizes: Rule[];
+  /** The keys of the rules that must not be printed. */
+  secrets: Set<string>;
+  /** The plan deletes the group itself. */
+  isDeleted: boolean;
+}
+
+/** Throws `Failure`. */
+export function plannedGroups(paths: string[]): PlannedGroup[] {
+  if (paths.includes('-'))
+    throw new Failure(EXIT.badInput, '--plan needs a file: standard input belongs to the command.');
+  const inputs = readInputs(paths);
+  const other = inputs.find(({ format }) => format !== 'plan' && format !== 'preview');
+  if (other) {
+    const advice = other.format === 'template' ? 'CloudFormation rolls a failed update back by itself.' : SHOW_PLAN;
+    throw new Failure(
+      EXIT.badInput,
+      plainText(`${other.file} is a ${other.format}, and --plan needs a Terraform plan or a Pulumi preview. ${advice}`),
+    );
+  }
+  const sightings = inputs.flatMap((input) => input.sightings).filter(({ id }) => GROUP_ID.test(id));
+  return [...groupBy(sightings, ({ id }) => id)].flatMap(([groupId, all]): PlannedGroup[] => {
+    const owners = all.flatMap((each) => each.owners ?? []);
+    const revoking = owners.find((owner) => revokedBy(owner).length > 0);
+    if (!revoking) return [];
+    const secret = all.filter((each) => each.secret);
+    const isIdSecret = secret.length > 0 && all.every(({ role }) => role === 'mentioned');
+    return [
+      {
+        groupId,
+        label: isIdSecret ? `the group of ${plainText(revoking.place.address)}` : groupId,
+        tool: revoking.tool === 'pulumi' ? 'pulumi' : 'terraform',
+        revokes: trafficOf(owners.flatMap(revokedBy)),
+        authorizes: trafficOf(owners.flatMap(authorizedBy)),
+        secrets: ruleKeys(secret.flatMap(everyRule)),
+        isDeleted: all.some(({ role }) => role === 'gone'),
+      },
+    ];
+  });
+}
+
+/** A rule comes back as the guardrail knew it, so the plan's descriptions need not leave this machine. */
+function trafficOf(rules: Rule[]): Rule[] {
+  return distinct(rules).map(({ direction, protocol, fromPort, toPort, peer }) => ({
+    direction,
+    protocol,
+    fromPort,
+    toPort,
+    peer,
+  }));
+}
