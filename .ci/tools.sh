@@ -21,11 +21,13 @@ conda_environment() {
 conda_environment tofu opentofu=1.11 terraform-provider-aws=6.46 || return
 conda_environment python moto=5.1 jsonpath-ng cfn-lint=1.47 || return
 conda_environment aws awscli=2 || return
+conda_environment actions actionlint=1.7 shellcheck || return
 conda_environment node24 nodejs=24 || return
 
 # Only these go on PATH: the environments also hold a python and a node of their own.
 mkdir -p "$tools/bin"
 ln -sf "$tools/tofu/bin/tofu" "$tools/python/bin/moto_server" "$tools/aws/bin/aws" "$tools/bin/"
+ln -sf "$tools/actions/bin/actionlint" "$tools/actions/bin/shellcheck" "$tools/bin/"
 # conda-forge's launcher names a module that cfn-lint no longer has.
 cat >"$tools/bin/cfn-lint" <<LAUNCHER
 #!/bin/sh

@@ -4,6 +4,7 @@ import { coldStart } from './cases/cold-start.js';
 import { cost } from './cases/cost.js';
 import { largeGroup } from './cases/large-group.js';
 import { pathToAuthorize, writesOfRestore } from './cases/restore.js';
+import { failedDeploy } from './cases/run.js';
 import { storms } from './cases/storm.js';
 import { beyondTheQuota, largestAccount } from './cases/sweep.js';
 import { type Figure, misses, number } from './figure.js';
@@ -13,6 +14,7 @@ import { runNode } from './process/node.js';
 const CASES: Record<string, () => Promise<Figure[]>> = {
   'cold-start': coldStart,
   restore: async () => [...(await withAccount(pathToAuthorize)), ...(await withAccount(writesOfRestore))],
+  run: () => withAccount(failedDeploy),
   storm: storms,
   'large-group': largeGroup,
   sweep: largestAccount,

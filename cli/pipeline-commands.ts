@@ -47,4 +47,16 @@ export function addPipelineCommands(
         command.error("error: run has no JSON output: standard output is the command's");
       await exitWith((await import('./run/command.js')).runDeploy(words, plan, connect, new Terminal(streams)));
     });
+  program
+    .command('imports')
+    .description('write the import and removed blocks that hand restored rules back to Terraform or OpenTofu')
+    .argument('<file...>', 'a plan of the corrected code and, without --live, a listing of the rules')
+    .option('--live', "read the account's rules, with read-only calls")
+    .action(async (files, { live }, command) => {
+      const { json, profile, region } = program.opts<GlobalOptions>();
+      if (json) command.error('error: imports has no JSON output');
+      await exitWith(
+        (await import('./imports/command.js')).runImports(files, { live, profile, region }, new Terminal(streams)),
+      );
+    });
 }

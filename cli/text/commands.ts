@@ -7,6 +7,6 @@ export function flagsText(options: Record<string, string | undefined>): string {
     .join('');
 }
 
-function shellWord(text: string): string {
+export function shellWord(text: string): string {
   return /^[\w.:/-]+$/.test(text) ? text : `'${plainText(text).replaceAll("'", "'\\''")}'`;
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.js';
 import { peerKey, type Rule } from '../rules/rule.js';
 
 /** Means nothing to a shell, and fits in one Slack block. */
@@ -9,14 +10,19 @@ const PRINTABLE_ID = /^sg-[\w.:/-]{1,2400}$/;
  * group needs its own. An id that is unfit for a command is undefined.
  */
 export function importIds(groupId: string, rules: readonly Rule[]): (string | undefined)[] {
-  const resources = new Map<string, string>();
-  for (const rule of rules) {
-    const start = `${groupId}_${rule.direction}_${traffic(rule)}`;
-    const peer = peerKey(rule.peer) === groupId ? 'self' : peerKey(rule.peer);
-    const resource = rule.peer.kind === 'group' ? `${start} ${peer}` : start;
-    resources.set(resource, `${resources.get(resource) ?? start}_${peer}`);
-  }
-  return [...resources.values()].map((id) => (PRINTABLE_ID.test(id) ? id : undefined));
+  const resources = groupBy(
+    rules,
+    (rule) => `${rule.direction} ${traffic(rule)} ${rule.peer.kind === 'group' && rule.peer.id}`,
+  );
+  return [...resources.values()]
+    .map((own) => importId(groupId, own))
+    .map((id) => (PRINTABLE_ID.test(id) ? id : undefined));
+}
+
+/** For the rules of one resource, which have the same direction and traffic. */
+export function importId(groupId: string, rules: readonly Rule[]): string {
+  const start = rules.slice(0, 1).map((rule) => `${groupId}_${rule.direction}_${traffic(rule)}`);
+  return [...start, ...rules.map(({ peer }) => (peerKey(peer) === groupId ? 'self' : peerKey(peer)))].join('_');
 }
 
 /** Where a protocol has no ports, EC2 says -1 and Terraform code says 0. */

@@ -43,13 +43,18 @@ export function openTofuProject() {
   return async () => {
     // In real time, the guard sees each call while the apply is still going on.
     const account = await freshAccount({ realTime: true });
-    rmSync(join(cwd, 'terraform.tfstate'), { force: true });
+    for (const name of ['terraform.tfstate', 'imports.tf']) rmSync(join(cwd, name), { force: true });
     write('provider.tf', provider(account.endpoint));
-    const env = { ...offline, ...account.environment(PERSONAS.terraform) };
-    const tofu = (...args) => run('tofu', args, { cwd, env: { ...env, TF_INPUT: '0', TF_CLI_ARGS: '-no-color' } });
+    const shell = {
+      cwd,
+      env: { ...offline, ...account.environment(PERSONAS.terraform), TF_INPUT: '0', TF_CLI_ARGS: '-no-color' },
+    };
+    const tofu = (...args) => run('tofu', args, shell);
     const edit = (...blocks) => write('main.tf', blocks.join('\n'));
     return {
       account,
+      shell,
+      write,
       tofu,
       edit,
       apply(...blocks) {

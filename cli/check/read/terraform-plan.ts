@@ -41,7 +41,11 @@ const stateModule = z.object({
 });
 const stateValues = z.object({ root_module: stateModule.optional() }).optional();
 
-const block = { expressions: attributes.optional(), for_each_expression: z.unknown().optional() };
+const block = {
+  provider_config_key: z.string().optional(),
+  expressions: attributes.optional(),
+  for_each_expression: z.unknown().optional(),
+};
 export type Block = z.infer<z.ZodObject<typeof block>>;
 
 const configModule = z.object({
@@ -55,6 +59,11 @@ export type ConfigModule = z.infer<typeof configModule>;
 
 const planSchema = z.object({
   errored: z.boolean().optional(),
+  terraform_version: z.string().optional(),
+  applyable: z.boolean().optional(),
+  resource_drift: z
+    .array(z.object({ address: z.string(), change: z.object({ actions: z.array(z.string()) }) }))
+    .nullish(),
   resource_changes: z.array(instanceSchema).nullish(),
   deferred_changes: z
     .array(z.object({ resource_change: z.object({ address: z.string(), type: z.string().optional() }) }))
@@ -69,6 +78,10 @@ export interface Plan {
   instances: Instance[];
   /** The resources that a later plan will decide about. */
   deferred: { address: string; type?: string }[];
+  /** The addresses that the state still has, although AWS no longer has what they stood for. */
+  vanished: string[];
+  /** The program that made it. */
+  program: 'terraform' | 'tofu';
   configuration?: ConfigModule;
 }
 
@@ -86,7 +99,18 @@ export function parsePlan(value: unknown): Plan {
     ({ mode, type, change }) => !planned.has(`${mode} ${type} ${textOf(change.before?.id)}`),
   );
   const deferred = (plan.deferred_changes ?? []).map((each) => each.resource_change);
-  return { instances: [...changes, ...unplanned], deferred, configuration: plan.configuration?.root_module };
+  const vanished = (plan.resource_drift ?? []).flatMap(({ address, change }) =>
+    change.actions.includes('delete') ? address : [],
+  );
+  // Since 1.8, Terraform says whether a plan can be applied. OpenTofu does not.
+  const isTofu = plan.applyable === undefined && /^1\.([89]|\d\d)\./.test(plan.terraform_version ?? '');
+  return {
+    instances: [...changes, ...unplanned],
+    deferred,
+    vanished,
+    program: isTofu ? 'tofu' : 'terraform',
+    configuration: plan.configuration?.root_module,
+  };
 }
 
 function isFilled(values: unknown): boolean {

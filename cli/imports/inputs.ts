@@ -1,0 +1,106 @@
+import { EC2Client } from '@aws-sdk/client-ec2';
+import { plainText } from '../../core/alerts/plain-text.js';
+import { counted } from '../../core/counted.js';
+import { groupBy } from '../../core/group-by.js';
+import { rulesOf } from '../../core/model/known-rules.js';
+import { distinct } from '../../core/rules/diff.js';
+import type { Group } from '../../core/rules/group.js';
+import type { Rule } from '../../core/rules/rule.js';
+import { ec2Reads } from '../../functions/aws/ec2-reads.js';
+import { awsAccess, needing } from '../aws-access.js';
+import type { Allowance } from '../check/allowance.js';
+import { readEach } from '../check/inputs.js';
+import { existingGroups, type Input } from '../check/model.js';
+import type { Document } from '../check/read/document.js';
+import { readDocument } from '../check/read/formats.js';
+import { SHOW_PLAN } from '../check/read/mistakes.js';
+import { type Plan, parsePlan } from '../check/read/terraform-plan.js';
+import { references } from '../check/read/terraform-references.js';
+import { textOf } from '../check/read/values.js';
+import { EXIT, Failure } from '../failure.js';
+import { LIST_RULES } from './hand-over.js';
+
+/** Where a resource is deployed, if its code says so. A resource that takes its place must say the same. */
+export interface Target {
+  provider?: string;
+  region?: string;
+}
+
+/** A plan, with what only `imports` needs of it. */
+export interface PlanInput extends Input, Pick<Plan, 'program'> {
+  /** The addresses that the state still has under an id that EC2 no longer knows. */
+  vanished: Set<string>;
+  targets: Map<string, Target>;
+}
+
+export interface Inputs {
+  plans: PlanInput[];
+  /** The rules that EC2 holds, by group. */
+  live: Map<string, Rule[]>;
+}
+
+/** Throws `Failure`. */
+export async function readPlansAndRules(
+  files: string[],
+  options: { live?: boolean; profile?: string; region?: string },
+): Promise<Inputs> {
+  const inputs = readEach(files, readWithTargets);
+  const plans = inputs.filter((input): input is PlanInput => input.format === 'plan');
+  const other = inputs.find(({ format }) => format === 'template' || format === 'preview');
+  const refuse = (message: string): Failure => new Failure(EXIT.badInput, plainText(message));
+  if (other) throw refuse(`${other.file} is a ${other.format}. imports writes blocks only for Terraform and OpenTofu.`);
+  if (plans.length === 0) throw refuse(`None of the files is a plan. ${SHOW_PLAN.replace('check that', 'name that')}`);
+  const listings = inputs.filter(({ format }) => format === 'listing');
+  if (listings.length === 0 && !options.live)
+    throw refuse(`Pass --live, or name the output of ${LIST_RULES} beside the plan.`);
+  const partial = listings.find(({ unresolved }) => unresolved.length > 0);
+  if (partial) throw refuse(`${partial.file}: ${partial.unresolved[0]?.reason}`);
+
+  const wanted = new Map(plans.flatMap((plan) => [...existingGroups(plan)]));
+  const sightings = listings.flatMap((listing) => listing.sightings).filter(({ id }) => wanted.has(id));
+  // Of two listings of a rule, the one that has its id wins.
+  const idsLast = (rules: Rule[]): Rule[] => distinct(rules.toSorted((a, b) => Number(!!a.id) - Number(!!b.id)));
+  const listed = [...groupBy(sightings, ({ id }) => id)].map(
+    ([id, all]) => [id, idsLast(all.flatMap(({ existing }) => rulesOf(existing)))] as const,
+  );
+  const live = new Map([...listed, ...(options.live ? await liveRules([...wanted.keys()], options) : [])]);
+  if (wanted.size > 0 && live.size === 0) {
+    const [where, advice] = options.live
+      ? ['the account', 'Check --region and --profile.']
+      : ['the listing', 'List the account and region that the plan is for.'];
+    throw refuse(`The plan does not match ${where}, which has none of its ${counted(wanted.size, 'group')}. ${advice}`);
+  }
+  return { plans, live };
+}
+
+function readWithTargets(document: Document, file: string, allowance: Allowance): Input | PlanInput {
+  const input = readDocument(document, file, allowance);
+  if (input.format !== 'plan') return input;
+  const plan = parsePlan(document.value);
+  const { blockOf } = references(plan, allowance);
+  const targets = plan.instances.map((instance): [string, Target] => {
+    const { provider_config_key: provider = '', expressions } = blockOf(instance) ?? {};
+    const region = expressions?.region === undefined ? undefined : textOf(instance.change.after?.region);
+    return [instance.address, { provider: /^aws\.[\w-]+$/.test(provider) ? provider : undefined, region }];
+  });
+  return { ...input, program: plan.program, vanished: new Set(plan.vanished), targets: new Map(targets) };
+}
+
+async function liveRules(
+  groupIds: string[],
+  options: { profile?: string; region?: string },
+): Promise<[string, Rule[]][]> {
+  const client = new EC2Client({ ...(await awsAccess(options)), maxAttempts: 8 });
+  const ec2 = ec2Reads(client, client);
+  const wanted = new Set(groupIds);
+  const pages = async (): Promise<Group[][]> => {
+    const found: Group[][] = [];
+    for await (const page of ec2.groupPages()) found.push(page.filter(({ id }) => wanted.has(id)));
+    return found;
+  };
+  const groups: Group[] = [];
+  for (const page of await needing('ec2:DescribeSecurityGroups', pages())) {
+    groups.push(...(await needing('ec2:DescribeSecurityGroupRules', ec2.withRuleDetails(page))));
+  }
+  return groups.map(({ id, rules }) => [id, rules]);
+}
