@@ -10,10 +10,21 @@ import { scratchFile } from '../scratch-file.js';
 function checking(rules: number, groups: number): () => Promise<Spent> {
   const file = scratchFile(`plan-${rules}-${groups}.json`);
   writeFileSync(file, largePlan({ rules, groups }));
+  const policy = scratchFile('largest-quota.yaml');
+  writeFileSync(policy, 'rulesPerGroup: 1000');
   const reporter = pathToFileURL(script('report-at-exit.mjs')).href;
   const program = join(PACKAGE_ROOT, 'dist/cli/main.js');
   return async () => {
-    const { stdout, stderr } = await runNode('--import', reporter, program, 'check', file, '--format', 'json');
+    const { stdout, stderr } = await runNode(
+      '--import',
+      reporter,
+      program,
+      'check',
+      file,
+      '--policy',
+      policy,
+      '--json',
+    );
     if (!(JSON.parse(stdout).rules >= rules)) throw new Error(`check did not read ${rules} rules: ${stdout}`);
     return JSON.parse(stderr);
   };
