@@ -2,7 +2,7 @@ import { plainText } from '../../core/alerts/plain-text.js';
 import { hasPorts, isIcmp } from '../../core/rules/canonical.js';
 import { peerKey, type Rule } from '../../core/rules/rule.js';
 import { type Move, needsStateRm } from './hand-over.js';
-import type { PlanInput } from './inputs.js';
+import type { PlanInput } from './plan-input.js';
 
 const PEER_ATTRIBUTES = {
   ipv4: 'cidr_ipv4',

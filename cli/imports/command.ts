@@ -8,7 +8,8 @@ import type { Terminal } from '../terminal.js';
 import { flagsText } from '../text/commands.js';
 import { blocksFor } from './blocks.js';
 import { handOver, type Move } from './hand-over.js';
-import { type PlanInput, readPlansAndRules } from './inputs.js';
+import { readPlansAndRules } from './inputs.js';
+import type { PlanInput } from './plan-input.js';
 import { stepsFor } from './steps.js';
 
 interface Options {
@@ -48,11 +49,11 @@ export async function runImports(files: string[], options: Options, terminal: Te
   return exitCode;
 }
 
-function movesFor({ sightings, vanished }: PlanInput, live: Map<string, Rule[]>): Move[] {
-  const existing = sightings.filter(({ id }) => GROUP_ID.test(id));
+function movesFor(plan: PlanInput, live: Map<string, Rule[]>): Move[] {
+  const existing = plan.sightings.filter(({ id }) => GROUP_ID.test(id));
   return [...groupBy(existing, ({ id }) => id)].flatMap(([groupId, all]): Move[] => {
     const rules = live.get(groupId);
-    if (rules) return handOver(groupId, all, rules, vanished);
+    if (rules) return handOver(groupId, all, rules, plan);
     const changing = all.flatMap(({ owners = [] }) => owners).find(isChanging);
     // A listing of rules has no entry for a group that has none.
     const why =

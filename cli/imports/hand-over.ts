@@ -3,13 +3,17 @@ import { groupBy } from '../../core/group-by.js';
 import { rulesOf } from '../../core/model/known-rules.js';
 import { byKey, diffRules, isEmptyDiff } from '../../core/rules/diff.js';
 import { inDirection, type Rule, ruleKey, ruleKeys } from '../../core/rules/rule.js';
-import { authorizedBy, revokedBy } from '../check/calls.js';
+import { authorizedBy, isChanging, revokedBy } from '../check/calls.js';
 import { everyRule, type Sighting } from '../check/model.js';
 import { faultsOf } from '../check/predict/invalid-rules.js';
+import type { PlanInput } from './plan-input.js';
 
 // What it takes for a plan to end with the rules that EC2 holds, without revoking or authorizing one of them again.
 
 export const LIST_RULES = '`aws ec2 describe-security-group-rules`';
+
+const SHARED =
+  'Its list has a new peer, and other instances share its block, so it cannot leave the code alone. Give it only the peers that EC2 has, put the new ones in another resource, and plan again.';
 
 interface About {
   groupId: string;
@@ -25,13 +29,18 @@ export type Move = About &
     | { kind: 'forget'; isInCode: boolean }
     /** An inline rule that changed its description by itself would be revoked first. */
     | { kind: 'redescribe'; rules: Rule[] }
-    /** The code no longer has these rules, and no resource is left to revoke them. */
+    /** The code no longer has these rules, and no resource is left to revoke them. With their ids, a command can. */
     | { kind: 'orphans'; rules: Rule[] }
     | { kind: 'problem'; why: string }
   );
 
 /** `sightings` are the plan's of one group. In `rules` of a `split`, one that EC2 holds has its id. */
-export function handOver(groupId: string, sightings: Sighting[], live: Rule[], vanished: Set<string>): Move[] {
+export function handOver(
+  groupId: string,
+  sightings: Sighting[],
+  live: Rule[],
+  { vanished, targets, sharedBlocks }: PlanInput,
+): Move[] {
   if (sightings.some(({ role }) => role === 'gone')) return [];
   const owners = sightings.flatMap((each) => each.owners ?? []);
   const secrets = ruleKeys(sightings.filter(({ secret }) => secret).flatMap(everyRule));
@@ -43,6 +52,9 @@ export function handOver(groupId: string, sightings: Sighting[], live: Rule[], v
   const isLive = (rule: Rule): boolean => held.has(ruleKey(rule));
   const isKept = (rule: Rule): boolean => isLive(rule) && declarers.has(ruleKey(rule));
   const asHeld = (rule: Rule): Rule => ({ ...rule, id: held.get(ruleKey(rule))?.id });
+
+  const isSure = owners.every(({ doubts }) => doubts.length === 0);
+  const unclaimed = new Set(live.flatMap((rule) => (isKept(rule) ? [] : rule.direction)));
 
   const moves = owners.flatMap((owner): Move[] => {
     const { form, change, place, direction } = owner;
@@ -76,13 +88,20 @@ export function handOver(groupId: string, sightings: Sighting[], live: Rule[], v
     }
 
     const adopts = authorizedBy(owner).some(isLive);
-    if (!adopts && !revokedBy(owner).some(isKept)) return [];
+    const mayAdopt = isChanging(owner) && owner.doubts.length > 0 && unclaimed.has(direction);
+    if (!adopts && !mayAdopt && !revokedBy(owner).some(isKept)) return [];
     const isSplit = form === 'list' && adopts && !after.every(isLive);
     const why = obstacle(form === 'list' && adopts ? after : [], form === 'single' || isSplit ? after : []);
     if (why) return problem(why);
+    if (isSplit && sharedBlocks.has(place.address)) return problem(SHARED);
     const [first] = after;
-    const id = form === 'list' ? importId(groupId, after) : first && asHeld(first).id;
-    const orphans = owner.before.filter((rule) => isLive(rule) && !isKept(rule)).map(asHeld);
+    const id =
+      form === 'list'
+        ? importId(groupId, after, targets.get(place.address)?.isSelf ? 'self' : groupId)
+        : first && asHeld(first).id;
+    const orphans = owner.before
+      .filter((rule) => isLive(rule) && !isKept(rule))
+      .map((rule) => (isSure && !secrets.has(ruleKey(rule)) ? asHeld(rule) : rule));
     // An import block is ignored while the state has the address, even with an id that EC2 no longer knows.
     const isInState = owner.before.length > 0 || vanished.has(place.address);
     return [

@@ -8,30 +8,12 @@ import type { Group } from '../../core/rules/group.js';
 import type { Rule } from '../../core/rules/rule.js';
 import { ec2Reads } from '../../functions/aws/ec2-reads.js';
 import { awsAccess, needing } from '../aws-access.js';
-import type { Allowance } from '../check/allowance.js';
 import { readEach } from '../check/inputs.js';
-import { existingGroups, type Input } from '../check/model.js';
-import type { Document } from '../check/read/document.js';
-import { readDocument } from '../check/read/formats.js';
+import { existingGroups } from '../check/model.js';
 import { SHOW_PLAN } from '../check/read/mistakes.js';
-import { type Plan, parsePlan } from '../check/read/terraform-plan.js';
-import { references } from '../check/read/terraform-references.js';
-import { textOf } from '../check/read/values.js';
 import { EXIT, Failure } from '../failure.js';
 import { LIST_RULES } from './hand-over.js';
-
-/** Where a resource is deployed, if its code says so. A resource that takes its place must say the same. */
-export interface Target {
-  provider?: string;
-  region?: string;
-}
-
-/** A plan, with what only `imports` needs of it. */
-export interface PlanInput extends Input, Pick<Plan, 'program'> {
-  /** The addresses that the state still has under an id that EC2 no longer knows. */
-  vanished: Set<string>;
-  targets: Map<string, Target>;
-}
+import { type PlanInput, readWithTargets } from './plan-input.js';
 
 export interface Inputs {
   plans: PlanInput[];
@@ -71,19 +53,6 @@ export async function readPlansAndRules(
     throw refuse(`The plan does not match ${where}, which has none of its ${counted(wanted.size, 'group')}. ${advice}`);
   }
   return { plans, live };
-}
-
-function readWithTargets(document: Document, file: string, allowance: Allowance): Input | PlanInput {
-  const input = readDocument(document, file, allowance);
-  if (input.format !== 'plan') return input;
-  const plan = parsePlan(document.value);
-  const { blockOf } = references(plan, allowance);
-  const targets = plan.instances.map((instance): [string, Target] => {
-    const { provider_config_key: provider = '', expressions } = blockOf(instance) ?? {};
-    const region = expressions?.region === undefined ? undefined : textOf(instance.change.after?.region);
-    return [instance.address, { provider: /^aws\.[\w-]+$/.test(provider) ? provider : undefined, region }];
-  });
-  return { ...input, program: plan.program, vanished: new Set(plan.vanished), targets: new Map(targets) };
 }
 
 async function liveRules(

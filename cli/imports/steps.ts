@@ -3,7 +3,7 @@ import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
 import { shellWord } from '../text/commands.js';
 import { type Move, needsStateRm } from './hand-over.js';
-import type { PlanInput } from './inputs.js';
+import type { PlanInput } from './plan-input.js';
 
 /** What to run, in order. An indented line is a command. */
 export function stepsFor(moves: Move[], { program }: PlanInput, hasBlocks: boolean, awsFlags: string): string[] {
@@ -16,8 +16,11 @@ export function stepsFor(moves: Move[], { program }: PlanInput, hasBlocks: boole
     return `aws ec2 update-security-group-rule-descriptions-${rules[0]?.direction} --group-id ${groupId} --security-group-rule-descriptions ${shellWord(JSON.stringify(texts))}${awsFlags}`;
   });
   const steps: [isNeeded: boolean, text: string, commands?: string[]][] = [
-    [hasBlocks, 'Save the blocks in the root module, for example as imports.tf.'],
-    [splits.length > 0, `Take these out of the code, since the new resources have their rules: ${splits.join(', ')}`],
+    [hasBlocks, 'Add the blocks to the root module, for example in imports.tf.'],
+    [
+      splits.length > 0,
+      `Take these out of the code (of a for_each, only that key), since the new resources have their rules: ${splits.join(', ')}`,
+    ],
     [
       redescribing.length > 0,
       "Give the live rules the code's descriptions. The apply would do that by revoking them.",
@@ -33,9 +36,10 @@ export function stepsFor(moves: Move[], { program }: PlanInput, hasBlocks: boole
       'Apply. If the plan says that an imported resource "must be replaced", answer no: that would revoke its rules.',
       [`${program} apply`],
     ],
+    [hasBlocks, 'Delete the import and removed blocks, which have done their work.'],
     [
-      hasBlocks,
-      'The import and removed blocks have then done their work, and may be deleted. Keep any resource blocks.',
+      splits.length > 0,
+      'Move the resource blocks to the rest of your code. Deleting or overwriting them would revoke their rules.',
     ],
   ];
   const orphans = ofKind('orphans').map(({ address, groupId, rules }) => {

@@ -11,7 +11,8 @@ import { needing } from '../aws-access.js';
 import { EXIT, Failure } from '../failure.js';
 import type { Session } from '../session.js';
 import type { Terminal } from '../terminal.js';
-import { runToItsEnd, within } from './deploy-process.js';
+import { withDeadline } from './deadline.js';
+import { PASSED_ON, runToItsEnd } from './deploy-process.js';
 import { type PlannedGroup, plannedGroups } from './planned-groups.js';
 import { aftermathLines, mismatchLine, NOT_REPORTED, staleLine, UNWATCHED, unansweredLines } from './text.js';
 
@@ -44,7 +45,7 @@ export async function runDeploy(
   const watch =
     planned.length === 0
       ? undefined
-      : await within(BEFORE_DEPLOY, beginWatch(planned, connect, causeOf), []).catch((error) => {
+      : await withDeadline(BEFORE_DEPLOY, beginWatch(planned, connect, causeOf)).catch((error) => {
           say([`The guardrail could not be reached. ${causeOf(error)}`, UNWATCHED]);
         });
   say(watch?.warnings ?? []);
@@ -55,7 +56,7 @@ export async function runDeploy(
   if (!watch || watch.groups.length === 0) {
     say([
       planned.length === 0
-        ? 'The deploy failed. Its plan revokes no rule, so there is nothing to restore.'
+        ? 'The deploy failed. Its plan revokes no rule, so the guardrail was not asked.'
         : NOT_REPORTED,
     ]);
     return exitCode;
@@ -77,7 +78,7 @@ export async function runDeploy(
     );
     say(lines);
   };
-  await within(AFTER_DEPLOY, pMap(watch.groups, tell, AT_ONCE)).catch((error) =>
+  await withDeadline(AFTER_DEPLOY, pMap(watch.groups, tell, AT_ONCE), PASSED_ON).catch((error) =>
     say([
       `The guardrail has not answered for every group. ${causeOf(error)}`,
       `To see what is lost: ${watch.session.commandLine('status')}`,
@@ -97,9 +98,9 @@ async function beginWatch(
   const asItIs = async (group: PlannedGroup): Promise<PlannedGroup[]> => {
     try {
       const { removed } = await session.control({ action: 'diff', groupId: group.groupId });
-      const missing = among(group.revokes, removed);
-      if (missing.length > 0) warnings.push(staleLine(group, missing));
-      return [{ ...group, revokes: without(group.revokes, removed) }];
+      const lacked = among(group.revokes, removed);
+      if (lacked.length > 0) warnings.push(staleLine(group, lacked));
+      return [{ ...group, revokes: without(group.revokes, lacked), lacked }];
     } catch (error) {
       if (!(error instanceof Failure && error.exitCode === EXIT.badInput)) throw error;
       warnings.push(mismatchLine(session, group, causeOf(error)));

@@ -4,9 +4,10 @@ import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import { SECOND } from '../../core/time.js';
-import { EXIT, Failure } from '../failure.js';
 
-const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+const LEFTOVERS_END_WITHIN = 30 * SECOND;
 
 export interface Ended {
   /** As a shell would give it. */
@@ -20,19 +21,22 @@ export interface Ended {
  * Terraform takes a second Ctrl-C as the order to stop without saving its state.
  */
 export async function runToItsEnd([program = '', ...args]: string[]): Promise<Ended> {
-  // A terminal sends Ctrl-C to the command by itself. Without one, a runner may signal us alone or our whole process
+  // A terminal sends Ctrl-C and its hang-up to the command by itself. Without one, a runner may signal us alone or our whole process
   // group, so the command gets a group of its own and hears only from us.
   const atTerminal = [0, 1, 2].some(isatty) || process.platform === 'win32';
   const child = spawn(program, args, { stdio: 'inherit', detached: !atTerminal });
+  let lastSignal: NodeJS.Signals | undefined;
   const passOn = (signal: NodeJS.Signals): void => {
-    const hasEnded = child.exitCode !== null || child.signalCode !== null;
-    if (child.pid === undefined || hasEnded || (atTerminal && signal === 'SIGINT')) return;
-    // Ctrl-C is for everything that the command has started. Terraform's providers do not survive a SIGTERM.
-    process.kill(signal === 'SIGINT' ? -child.pid : child.pid, signal);
+    lastSignal = signal;
+    if (child.pid === undefined || (atTerminal && signal !== 'SIGTERM')) return;
+    // Ctrl-C is for everything that the command has started. Terraform's providers would not survive another signal.
+    if (signal === 'SIGINT') signalGroup(child.pid, signal);
+    else child.kill(signal);
   };
   for (const signal of PASSED_ON) process.on(signal, passOn);
   try {
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+    if (lastSignal && child.pid && !atTerminal) await endGroup(child.pid, lastSignal);
     return { exitCode: code ?? 128 + constants.signals[signal] };
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
@@ -44,26 +48,17 @@ export async function runToItsEnd([program = '', ...args]: string[]): Promise<En
   }
 }
 
-/** Gives the work's result, unless the time runs out or a signal comes first. */
-export async function within<Result>(
-  milliseconds: number,
-  work: Promise<Result>,
-  signals: readonly NodeJS.Signals[] = PASSED_ON,
-): Promise<Result> {
-  const ended = new AbortController();
-  const { signal } = ended;
-  const fail = (message: string): never => {
-    throw new Failure(EXIT.broken, message);
-  };
+/** A script dies of a signal at once, and leaves the deploy that it started running. */
+async function endGroup(group: number, signal: NodeJS.Signals): Promise<void> {
+  if (signal !== 'SIGINT') signalGroup(group, signal);
+  for (const until = Date.now() + LEFTOVERS_END_WITHIN; signalGroup(group, 0) && Date.now() < until; ) await sleep(100);
+}
+
+/** False if no process is left in it. */
+function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
   try {
-    return await Promise.race([
-      work,
-      sleep(milliseconds, undefined, { signal }).then(() =>
-        fail(`It did not answer within ${milliseconds / SECOND} s.`),
-      ),
-      ...signals.map((name) => once(process, name, { signal }).then(() => fail(`${name} came before it answered.`))),
-    ]);
-  } finally {
-    ended.abort();
+    return process.kill(-group, signal);
+  } catch {
+    return false;
   }
 }

@@ -2,8 +2,8 @@ import { plainText } from '../../core/alerts/plain-text.js';
 import { groupBy } from '../../core/group-by.js';
 import { distinct } from '../../core/rules/diff.js';
 import { GROUP_ID } from '../../core/rules/group.js';
-import { type Rule, ruleKeys } from '../../core/rules/rule.js';
-import { authorizedBy, revokedBy } from '../check/calls.js';
+import { type Direction, type Rule, ruleKeys } from '../../core/rules/rule.js';
+import { authorizedBy, isChanging, revokedBy } from '../check/calls.js';
 import { readInputs } from '../check/inputs.js';
 import { everyRule } from '../check/model.js';
 import { SHOW_PLAN } from '../check/read/mistakes.js';
@@ -19,6 +19,10 @@ export interface PlannedGroup {
   authorizes: Rule[];
   /** The keys of the rules that must not be printed. */
   secrets: Set<string>;
+  /** The directions in which the plan does not know all the new rules. Only the events show what was asked for there. */
+  unsure: Set<Direction>;
+  /** Rules that the plan revokes, and that the group lacked when the deploy began. */
+  lacked: Rule[];
   /** The plan deletes the group itself. */
   isDeleted: boolean;
 }
@@ -42,6 +46,13 @@ export function plannedGroups(paths: string[]): PlannedGroup[] {
     const revoking = owners.find((owner) => revokedBy(owner).length > 0);
     if (!revoking) return [];
     const secret = all.filter((each) => each.secret);
+    const unsure = new Set(
+      owners.flatMap((owner) =>
+        isChanging(owner) && owner.doubts.some(({ invalid }) => !invalid) && revokedBy(owner).length > 0
+          ? owner.direction
+          : [],
+      ),
+    );
     const isIdSecret = secret.length > 0 && all.every(({ role }) => role === 'mentioned');
     return [
       {
@@ -49,7 +60,9 @@ export function plannedGroups(paths: string[]): PlannedGroup[] {
         label: isIdSecret ? `the group of ${plainText(revoking.place.address)}` : groupId,
         tool: revoking.tool === 'pulumi' ? 'pulumi' : 'terraform',
         revokes: trafficOf(owners.flatMap(revokedBy)),
-        authorizes: trafficOf(owners.flatMap(authorizedBy)),
+        authorizes: trafficOf(owners.flatMap((owner) => (unsure.has(owner.direction) ? [] : authorizedBy(owner)))),
+        unsure,
+        lacked: [],
         secrets: ruleKeys(secret.flatMap(everyRule)),
         isDeleted: all.some(({ role }) => role === 'gone'),
       },

@@ -34,7 +34,19 @@ export function unansweredLines(session: Session, group: PlannedGroup, cause: st
 
 /** What is back, what is still lost, and what to do next. */
 export function aftermathLines(session: Session, group: PlannedGroup, answer: FailedDeploy): string[] {
-  const { restored, pending, lost, dropped, incidentId, open } = answer;
+  const { restored, pending, incidentId, open } = answer;
+  const isUnsure = ({ direction }: Rule): boolean => group.unsure.has(direction);
+  const dropped = answer.dropped.filter((rule) => !isUnsure(rule));
+  const lost = [
+    ...answer.lost,
+    ...answer.dropped
+      .filter(isUnsure)
+      .map((rule) => ({
+        rule,
+        why: "The plan does not know the new list, so a restore waits for CloudTrail's events.",
+      })),
+    ...group.lacked.map((rule) => ({ rule, why: 'It was missing already when the deploy began.' })),
+  ];
   const listed = (title: string, sign: string, rules: Rule[]): string[] =>
     rules.length > 0 ? [`  ${title}`, ...ruleLines(rules, group).map((line) => `    ${sign} ${line}`)] : [];
   const counts = [
@@ -44,8 +56,12 @@ export function aftermathLines(session: Session, group: PlannedGroup, answer: Fa
     [dropped.length, 'removed as planned'],
   ] as const;
   const summary = counts.flatMap(([count, words]) => (count > 0 ? `${counted(count, 'rule')} ${words}` : []));
+  const stillOpen = open.length > 0 ? [`  Open: ${open.join(' ')}. To see it: ${about(session, 'status', group)}`] : [];
   if (summary.length === 0)
-    return [`${group.label}: EC2 shows no rule missing. The guardrail still judges the deploy's events.`];
+    return [
+      `${group.label}: EC2 shows none of the plan's rules missing. The guardrail still judges the deploy's events.`,
+      ...stillOpen,
+    ];
 
   const incident = open.includes(incidentId ?? '') ? incidentId : open.at(-1);
   const handBack =
@@ -60,6 +76,7 @@ export function aftermathLines(session: Session, group: PlannedGroup, answer: Fa
       listed(`Still lost. ${plainText(why)}`, '!', rulesOf(same)),
     ),
     ...listed('Gone, and the plan does not add it again. Whatever was to replace it may be missing too:', '-', dropped),
+    ...stillOpen,
     ...(lost.length > 0 && incident ? [`  To restore by hand: ${session.commandLine(`restore ${incident}`)}`] : []),
     ...(lost.length + dropped.length > 0 ? [`  To see why: ${about(session, 'explain', group)}`] : []),
     ...(restored.length + pending.length > 0 ? [`  ${handBack}`] : []),

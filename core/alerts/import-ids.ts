@@ -19,10 +19,10 @@ export function importIds(groupId: string, rules: readonly Rule[]): (string | un
     .map((id) => (PRINTABLE_ID.test(id) ? id : undefined));
 }
 
-/** For the rules of one resource, which have the same direction and traffic. */
-export function importId(groupId: string, rules: readonly Rule[]): string {
+/** For the rules of one resource, which have the same direction and traffic. `ownGroup` is how it names its own group. */
+export function importId(groupId: string, rules: readonly Rule[], ownGroup = 'self'): string {
   const start = rules.slice(0, 1).map((rule) => `${groupId}_${rule.direction}_${traffic(rule)}`);
-  return [...start, ...rules.map(({ peer }) => (peerKey(peer) === groupId ? 'self' : peerKey(peer)))].join('_');
+  return [...start, ...rules.map(({ peer }) => (peerKey(peer) === groupId ? ownGroup : peerKey(peer)))].join('_');
 }
 
 /** Where a protocol has no ports, EC2 says -1 and Terraform code says 0. */

@@ -22,11 +22,11 @@ export function withEventsInPlace(known: readonly NotedCall[], events: readonly 
   return [...known.map((call) => (left.has(call) ? { ...call, rules: left.get(call) ?? [] } : call)), ...marked];
 }
 
-function mayBe({ kind, result, reportedSince = 0, notedAt }: NotedCall, event: NotedCall): boolean {
-  return (
-    event.kind === kind &&
-    (event.result === 'ok') === (result === 'ok') &&
-    event.at >= wholeSecond(reportedSince) &&
-    event.at <= notedAt
-  );
+function mayBe(report: NotedCall, event: NotedCall): boolean {
+  return event.kind === report.kind && (event.result === 'ok') === (report.result === 'ok') && isDuring(report, event);
+}
+
+/** Whether the call was made while the reported deploy ran. */
+export function isDuring({ reportedSince = 0, notedAt }: NotedCall, { at }: NotedCall): boolean {
+  return at >= wholeSecond(reportedSince) && at <= notedAt;
 }

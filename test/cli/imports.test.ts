@@ -105,6 +105,15 @@ describe('imports', () => {
     expect(err).toMatch(/^1 rule that .* will stay in the group.*--security-group-rule-ids sgr-02$/m);
   });
 
+  it('shows no sensitive value in what it says about those', async () => {
+    const secret = { sensitive: { security_group_id: true } };
+    const { err } = await imports([
+      change(PG, { before: pg(OFFICE, VPN), ...secret }),
+      unchanged(SINGLE, single(OFFICE)),
+    ]);
+    expect([err.includes('will stay in the group'), err.includes(DB)]).toEqual([true, false]);
+  });
+
   it("writes a peer's resource for the old one's provider, with its description as text", async () => {
     // biome-ignore lint/suspicious/noTemplateCurlyInString: HCL would work this out
     const after = { ...pg(OFFICE, APP), description: '${file(x)}' };
@@ -117,6 +126,17 @@ describe('imports', () => {
   it.each([
     ['the list still repeats a range', [change(PG, { after: pg(VPN, VPN) })], 'declared twice'],
     ['another resource has the rule', [change(PG, { after: pg(VPN) }), unchanged(OTHER, pg(VPN))], 'declared twice'],
+    ['its list is not known', [change(PG, { after: pg(), unknown: { cidr_blocks: true } })], 'not known until apply'],
+    [
+      'a list that has grown is one of a count',
+      [change(`${PG}[0]`, { after: pg(OFFICE, APP) }), unchanged(`${PG}[1]`, pg(VPN))],
+      'share its block',
+    ],
+    [
+      'it is in a module that is used twice',
+      [change(`module.a.${PG}`, { after: pg(OFFICE, APP) }), unchanged(`module.b.${PG}`, pg(VPN))],
+      'share its block',
+    ],
     ['a rule is invalid', [change(PG, { after: pg(VPN, '10.0.0.0/33') })], 'EC2 does not accept'],
     [
       'the blocks would show a sensitive value',

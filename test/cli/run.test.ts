@@ -105,7 +105,9 @@ describe('after a failed deploy, run', () => {
       await account.advance(5);
     };
     const { account, db, exit } = await failingApply({ first });
-    expect((await exit(1)).error).toMatch(/already lacks 1 rule.*1 rule STILL LOST.*No CloudTrail event says/s);
+    expect((await exit(1)).error).toMatch(
+      /already lacks 1 rule.*2 rules STILL LOST.*No CloudTrail event says.*missing already/s,
+    );
     await account.settle();
     expect(db.ingress()).toEqual([RULES[0]]);
   });
@@ -114,6 +116,29 @@ describe('after a failed deploy, run', () => {
     const planOf = (db) => replaced(PG, list(db, OFFICE, VPN), list(db, APP, APP));
     const { db, exit } = await failingApply({ planOf, asks: [postgres(APP), postgres(APP)] });
     expect([(await exit(1)).error, db.ingress()]).toEqual([expect.stringContaining('2 rules removed as planned'), []]);
+  });
+
+  it('calls the rules lost, and leaves them to the events, when the plan does not know the new list', async () => {
+    const planOf = (db) =>
+      change(PG, {
+        before: list(db, OFFICE, VPN),
+        after: list(db, OFFICE, null),
+        actions: ['delete', 'create'],
+        unknown: { cidr_blocks: [false, true] },
+      });
+    const { account, db, exit } = await failingApply({ planOf });
+    expect((await exit(1)).error).toMatch(/2 rules STILL LOST\.\n.*does not know the new list/);
+    await account.settle();
+    expect([db.ingress(), account.alerts().length]).toEqual([RULES, 1]);
+  });
+
+  it('says that rules are still lost when a failed job is run again', async () => {
+    const first = async (account, db) => {
+      await account.terraform.replace(db, [...RULES, RULES[1]]);
+      await account.settle();
+    };
+    const { exit } = await failingApply({ settings: { mode: 'alert' }, first });
+    expect((await exit(1)).error).toMatch(/The deploy failed.*2 rules STILL LOST.*Open: inc-/s);
   });
 
   it('neither prints nor logs a sensitive value', async () => {
@@ -183,6 +208,18 @@ describe('run', () => {
     process.kill(sign * child.pid, signal);
     await says(signal);
     expect([await exit(1), db.ingress()]).toMatchObject([{ code: 1, out: `started\n${signal}\n` }, RULES]);
+  });
+
+  it('passes SIGTERM on to a deploy within a script, and waits for it', async () => {
+    const deploy = `process.on('SIGTERM', () => setTimeout(() => { console.error('saved its state'); process.exit(1); }, 300));
+      setInterval(() => {}, 1000); console.log('started');`;
+    const { child, says, ended } = started(plan([]), {}, ['sh', '-c', '"$0" -e "$1"; true', process.execPath, deploy]);
+    await says('started');
+    child.kill('SIGTERM');
+    expect(await ended).toMatchObject({
+      code: 143,
+      error: expect.stringMatching(/^saved its state\n.*The deploy failed/),
+    });
   });
 
   it.each([

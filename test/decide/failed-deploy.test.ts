@@ -1,6 +1,6 @@
 import { noteCalls } from '../../core/decide/note-calls.js';
 import { reportedCalls } from '../../core/decide/operator/failed-deploy.js';
-import { actor, ann, DUPLICATE, HOUR, NO_EVENT, pulumi, responder, rulesNamed, terraform } from './cast.js';
+import { actor, ann, DENIED, DUPLICATE, HOUR, NO_EVENT, pulumi, responder, rulesNamed, terraform } from './cast.js';
 import { table } from './table.js';
 
 /** What `run` sends when its command has failed, 30 s after it began. */
@@ -79,6 +79,22 @@ table(
       ONCE,
     ],
     [
+      "when only the rejection's has come",
+      [
+        terraform.revokes('app web', LATE),
+        terraform.failsToAdd('app web web', DUPLICATE),
+        20,
+        reports('app web'),
+        backAtOnce(2),
+      ],
+      ONCE,
+    ],
+    [
+      'when the Revokes of two resources were heard 20 s apart',
+      [terraform.revokes('app'), 20, terraform.revokes('cache'), 5, reports('app cache'), backAtOnce(2)],
+      ONCE,
+    ],
+    [
       'when the deploy was stopped before its Authorize',
       [terraform.revokes('app web', LATE), 1, reports('app web'), backAtOnce(2)],
       ONCE,
@@ -111,7 +127,7 @@ table(
 
 table('a failure that run reports', [
   [
-    'leaves to the events a rule whose new value the plan did not know',
+    'leaves to the events a rule that the deploy asked for although its plan did not',
     [fails(terraform, 'app web', 'app web web'), 1, reports('app web', 'app'), backAtOnce(1)],
     { added: 'app web', open: 0 },
   ],
@@ -128,6 +144,7 @@ table('a failure that run reports', [
   ...[
     ['a person', ann],
     ["another role's deploy", pulumi],
+    ["another session of the deploy's role", terraform.inSession('hotfix')],
   ].map(([name, who]) => [
     `leaves out what an event shows ${name} revoking`,
     [who.revokes('web'), 5, fails(terraform, 'app', 'app app'), 1, reports('app web')],
@@ -144,10 +161,33 @@ table('a failure that run reports', [
     { added: 'app' },
   ],
   [
-    'says so when a late event shows that a responder had revoked the rule',
-    [responder.revokes('app', LATE), 1, reports('app')],
-    { told: ['restored closed warning', 'alerted closed warning unwanted'], incidents: 1 },
+    'leaves out what an event shows that the deploy may not add',
+    [terraform.revokes('app'), terraform.failsToAdd('app', DENIED), 5, reports('app')],
+    { added: '', open: 1 },
   ],
+  [
+    'leaves out what a later apply has dropped',
+    [terraform.revokes('app web'), 15, terraform.adds('app'), 5, reports('app web')],
+    { added: '', holds: 'superseded' },
+  ],
+  [
+    'leaves out a rule that was edited',
+    [responder.edits('allOut', 'dnsOut', LATE), 1, reports('allOut')],
+    { added: '' },
+    { rules: 'allOut' },
+  ],
+  ...[
+    ['a responder', [responder.revokes('app', LATE)]],
+    ['another pipeline', [terraform.inSession('hotfix').revokes('app', LATE)]],
+    [
+      'a responder, after the deploy had replaced it,',
+      [terraform.revokes('app', LATE), 1, terraform.adds('app', LATE), 1, responder.revokes('app', LATE)],
+    ],
+  ].map(([who, steps]) => [
+    `says so when a late event shows that ${who} revoked the rule`,
+    [steps, 1, reports('app')],
+    { told: ['restored closed warning', 'alerted closed warning unwanted'], incidents: 1 },
+  ]),
   ...[
     ['mode: alert', { settings: { mode: 'alert' } }, 'alert-mode'],
     ['a pause', { facts: { pauses: [{ until: Number.MAX_SAFE_INTEGER }] } }, 'paused'],

@@ -133,12 +133,24 @@ it('imports also serves a state with old ids, a change of resource type and ever
       { protocol: 'tcp', from_port: 80, to_port: 90, source_security_group_id: app.id },
       'security_group_id = aws_security_group.kinds.id',
     );
+  const fromItself = (label) => [
+    ruleResource(
+      `${label}_self`,
+      { protocol: 'tcp', from_port: 1, to_port: 1, self: true },
+      'security_group_id = aws_security_group.kinds.id',
+    ),
+    ruleResource(
+      `${label}_id`,
+      { protocol: 'tcp', from_port: 2, to_port: 2 },
+      ...['', 'source_'].map((start) => `${start}security_group_id = aws_security_group.kinds.id`),
+    ),
+  ];
   const kept = [...bare, singleRule('restored', 'ingress', OFFICE)];
-  await apply(...kept, ruleList('retyped', [VPN]), ...kinds(), fromApp('old'));
+  await apply(...kept, ruleList('retyped', [VPN]), ...kinds(), fromApp('old'), ...fromItself('old'));
   await account.person.replace(group('restored'), [postgres(OFFICE)]);
   account.forget();
 
-  const next = [...kept, singleRule('retyped', 'ingress', VPN), fromApp('renamed')];
+  const next = [...kept, singleRule('retyped', 'ingress', VPN), fromApp('renamed'), ...fromItself('renamed')];
   edit(...next, ...kinds(APP));
   await savePlan();
   expect((await guardrail('check', 'plan.json')).out).toMatch(
@@ -149,5 +161,5 @@ it('imports also serves a state with old ids, a change of resource type and ever
     edit(...next);
   });
   expect(account.requests({ action: /^Revoke/ })).toEqual([]);
-  expect(group('kinds').ingress()).toHaveLength(7);
+  expect(group('kinds').ingress()).toHaveLength(9);
 });

@@ -20,7 +20,10 @@ export function supersedingCall(
   journal: Journal,
   isSensitive: () => boolean,
 ): NotedCall | undefined {
-  const later = journal.requests(failed.caller, rule.direction).filter(({ at }) => at > failed.at + RACE);
+  // What `run` reports is of the apply that failed, whenever it is dated.
+  const later = journal
+    .requests(failed.caller, rule.direction)
+    .filter(({ at, reportedSince }) => at > failed.at + RACE && reportedSince === undefined);
   const isTheWord = (call: NotedCall): boolean =>
     sharesRule(call, failed) ||
     ((contentsOf(call).ports.has(portsKey(rule)) || sharesRule(call, revoke)) && isSensitive());

@@ -1,16 +1,17 @@
 import type { Skipped } from '../../alerts/alert.js';
+import { groupBy } from '../../group-by.js';
 import { byRule, rulesOf } from '../../model/known-rules.js';
 import { type GroupRecord, groupOf } from '../../model/record.js';
 import type { RequestFor } from '../../payloads/request.js';
 import { HOLD_REASONS, type HoldId } from '../../policy/hold-reasons.js';
 import { policyFor } from '../../policy/policy.js';
-import { among, byKey, without } from '../../rules/diff.js';
+import { among, byKey, distinct, without } from '../../rules/diff.js';
 import { DIRECTIONS, inDirection, type Rule, ruleKey, ruleKeys } from '../../rules/rule.js';
 import { coveredBy } from '../../rules/traffic.js';
 import { SECOND, wholeSecond } from '../../time.js';
 import type { Call, Caller } from '../../trail/call.js';
 import { roleOf } from '../../trail/caller.js';
-import type { NotedCall } from '../../trail/journal.js';
+import type { Journal, NotedCall } from '../../trail/journal.js';
 import { journalOf } from '../call-memory.js';
 import type { Context } from '../context.js';
 import { failureOf, needsNoWait } from '../evidence/failure.js';
@@ -27,6 +28,8 @@ function beganAt({ seconds }: Report, now: number): number {
   return now - seconds * SECOND - IN_TRANSIT;
 }
 
+type Reported = Pick<Call, 'kind' | 'result' | 'rules' | 'at'>;
+
 /** The calls that lead from the record to `live`, where the plan has them and no event does. */
 export function reportedCalls(
   record: GroupRecord,
@@ -36,47 +39,59 @@ export function reportedCalls(
 ): Call[] {
   const reportedSince = beganAt(report, now);
   const journal = journalOf(record, live);
-  const liveRules = byKey(live);
+  const [liveRules, liveIds] = [byKey(live), new Set(live.map(({ id }) => id))];
   const atStart = among(knownAtStart(record, reportedSince), report.revokes);
-  const revokesOf = (rule: Rule): NotedCall[] => journal.removals(rule).map(({ call }) => call);
-  const stated: Caller = { arn: roleOf(report.caller), tool: report.tool };
-  if (stated.arn !== report.caller) stated.session = report.caller;
+  const heardOf = (rule: Rule): NotedCall[] => callsSince(rule, journal, reportedSince);
 
   return DIRECTIONS.flatMap((direction) => {
     const planned = inDirection(atStart, direction);
-    const gone = without(planned, live).filter((rule) =>
-      revokesOf(rule).every(({ caller }) => isSameDeployer(caller, stated)),
+    // A rule whose id is still there was edited, and not revoked.
+    const gone = without(planned, live).filter(
+      (rule) => !liveIds.has(rule.id) && !heardOf(rule).some((call) => contradicts(call, report)),
     );
     const wanted = among(gone, report.authorizes).filter((rule) => !needsNoWait(failureOf(rule, journal, settings)));
     // Without a rule to restore, the events can speak for themselves.
     if (wanted.length === 0) return [];
-    const [heard] = wanted.flatMap(revokesOf);
-    const caller = heard?.caller ?? stated;
-    const replaced = planned.filter(
-      (rule) =>
-        (liveRules.get(ruleKey(rule))?.id ?? rule.id) !== rule.id &&
-        !journal.addition(liveRules.get(ruleKey(rule)) ?? rule),
+    const unexplained = inDirection(live, direction).filter((rule) => !journal.addition(rule));
+    const replaced = among(planned, unexplained).filter((rule) => liveRules.get(ruleKey(rule))?.id !== rule.id);
+    const added = without(among(unexplained, report.authorizes), without(rulesOf(record.present), replaced));
+    const isWanted = ruleKeys(wanted);
+
+    // One resource's Revoke and Authorize come together, however long the apply then goes on.
+    const failures = [...groupBy([...gone, ...replaced], (rule) => heardOf(rule)[0])].flatMap(
+      ([heard, rules]): Reported[] => {
+        const at = heard?.at ?? now;
+        const unasked = rules.filter(
+          (rule) => isWanted.has(ruleKey(rule)) && !heardOf(rule).some(({ result }) => result === 'rejected'),
+        );
+        const asked = unasked.length > 0 ? distinct([...unasked, ...among(heard?.rules ?? [], report.authorizes)]) : [];
+        return [
+          { kind: 'revoke', result: 'ok', at, rules: rules.filter((rule) => journal.removals(rule).length === 0) },
+          { kind: 'authorize', result: 'rejected', at, rules: asked.map((rule) => ({ ...rule, id: undefined })) },
+        ];
+      },
     );
-    const arrived = without(
-      among(inDirection(live, direction), report.authorizes),
-      without(rulesOf(record.present), replaced),
-    );
-    const calls = [
-      { kind: 'revoke', result: 'ok', rules: [...gone, ...replaced].filter((rule) => revokesOf(rule).length === 0) },
-      { kind: 'authorize', result: 'ok', rules: arrived.filter((rule) => !journal.addition(rule)) },
-      { kind: 'authorize', result: 'rejected', rules: wanted.map((rule) => ({ ...rule, id: undefined })) },
-    ] as const;
-    // They are known to be of one run, however long the apply went on after its failure.
-    return calls
+    const caller = gone.flatMap(heardOf)[0]?.caller ?? statedCaller(report);
+    return [...failures, { kind: 'authorize', result: 'ok', at: now, rules: added } satisfies Reported]
       .filter(({ rules }) => rules.length > 0)
-      .map((call) => ({
-        ...call,
-        id: `run-${now}-${direction}-${call.kind}-${call.result}`,
-        at: heard?.at ?? now,
-        caller,
-        reportedSince,
-      }));
+      .map((call, position): Call => ({ ...call, id: `run-${now}-${direction}-${position}`, caller, reportedSince }));
   });
+}
+
+function statedCaller({ caller, tool }: Report): Caller {
+  const arn = roleOf(caller);
+  return arn === caller ? { arn, tool } : { arn, session: caller, tool };
+}
+
+/** The calls that have removed the rule, and those that have failed to add it since the deploy began. */
+function callsSince(rule: Rule, journal: Journal, since: number): NotedCall[] {
+  const failed = journal.failedRequests(rule).filter(({ at }) => at >= wholeSecond(since));
+  return [...journal.removals(rule).map(({ call }) => call), ...failed];
+}
+
+/** Another session has had a hand in it, or the deploy may not add rules. Then only the events decide. */
+function contradicts({ caller, result }: NotedCall, report: Report): boolean {
+  return !caller.tool || (caller.session ?? caller.arn) !== report.caller || result === 'denied';
 }
 
 /** The known good of that time. The guard may have judged some of the deploy's calls since. */
@@ -84,12 +99,6 @@ function knownAtStart({ present, removals, incidents }: GroupRecord, since: numb
   const offending = rulesOf(incidents.flatMap((incident) => incident.offending));
   const wentSince = removals.filter(({ noticedAt, offended }) => noticedAt >= since && !offended);
   return [...without(rulesOf(present), offending), ...rulesOf(wentSince)];
-}
-
-/** A session's ARN lacks its role's path. */
-function isSameDeployer({ arn, tool }: Caller, stated: Caller): boolean {
-  const withoutPath = (each: string): string => each.replace(/:role\/.*\//, ':role/');
-  return !!tool && withoutPath(arn) === withoutPath(stated.arn);
 }
 
 /** What has become of the rules that the plan revokes. */
@@ -124,8 +133,8 @@ export function aftermathOf(
   const whyLost = (rule: Rule, holds: HoldId[]): string => {
     if (holds.length > 0) return holds.map((hold) => HOLD_REASONS[hold]).join(' ');
     if (!known.has(ruleKey(rule))) return 'It was not in the known good when the deploy began.';
-    if (!failureOf(rule, journal, context.settings))
-      return 'An event shows that another caller revoked it, so the guard decides from the events.';
+    if (callsSince(rule, journal, since).some((call) => contradicts(call, report)))
+      return "An event shows another session's call or a denied one, so the events alone decide.";
     if (action !== 'restore') return `The action of failed-replace is ${action}.`;
     return refusalOf(rule)?.why ?? 'The guardrail has not put it back. `explain` says why.';
   };

@@ -1,12 +1,11 @@
 import type { Alert } from '../../alerts/alert.js';
-import { byRule } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
 import { isTrusted } from '../../policy/trust.js';
 import { without } from '../../rules/diff.js';
-import { DIRECTIONS } from '../../rules/rule.js';
 import { SECOND, wholeSecond } from '../../time.js';
 import { directionOf, sessionOf } from '../../trail/call.js';
-import type { NotedCall } from '../../trail/journal.js';
+import type { NotedCall, Touch } from '../../trail/journal.js';
+import { isDuring } from '../../trail/reported.js';
 import { blankAlert } from '../blank-alert.js';
 import { unjudgedCalls } from '../call-memory.js';
 import type { EventFinding } from '../checks/events.js';
@@ -68,16 +67,21 @@ export function warnOfMistakenReport(
   record: GroupRecord,
   { policy, journal, present, context }: Observation,
 ): GroupRecord {
-  const restored = byRule(present.filter(({ restoredAt }) => restoredAt !== undefined));
-  const call = unjudgedCalls(record).find(
-    (each) =>
-      each.wasReported &&
-      each.kind === 'revoke' &&
-      (!each.caller.tool || isTrusted(each.caller, policy.trustedCallers)) &&
-      DIRECTIONS.some((direction) =>
-        journal.touches(direction).some((touch) => touch.call === each && restored(touch.rule)),
-      ),
-  );
+  const reports = record.calls.filter(({ reportedSince }) => reportedSince !== undefined);
+  const late = new Set(reports.length > 0 ? unjudgedCalls(record) : []);
+  // The provider may have assumed another role, and then only its failed Authorize shows that it is the deploy.
+  const isAnothers = ({ call, rule }: Touch, report: NotedCall): boolean =>
+    !call.caller.tool ||
+    isTrusted(call.caller, policy.trustedCallers) ||
+    ![report, ...journal.failedRequests(rule)].some(
+      ({ caller }) => (caller.session ?? caller.arn) === (call.caller.session ?? call.caller.arn),
+    );
+  const isMistaken = (touch: Touch): boolean =>
+    touch.effect === 'removed' &&
+    late.has(touch.call) &&
+    reports.some((report) => isDuring(report, touch.call) && isAnothers(touch, report));
+  const restored = present.filter(({ restoredAt }) => restoredAt !== undefined && late.size > 0);
+  const call = restored.flatMap(({ rule }) => journal.history(rule)).find(isMistaken)?.call;
   const restore =
     call && record.judgements.find(({ result, time }) => result === 'restore' && Date.parse(time) >= call.at);
   if (!call || !restore?.incidentId) return record;
