@@ -5,7 +5,7 @@ import { parseJson } from '../../files/json.js';
 import { JSON_INPUT } from '../../files/limits.js';
 import { readText } from '../../files/text.js';
 import { naming } from '../failure.js';
-import { type Known, knownAs } from './excuses.js';
+import { type Known, ruleTexts } from './excuses.js';
 import { FIRST_FAULT } from './read/shaped.js';
 import { type Attributes, isRecord } from './read/values.js';
 import type { PlacedFinding } from './report.js';
@@ -35,7 +35,9 @@ export function readBaseline(path: string): Known[] {
 
 /** One entry to a line and in order, so that a review shows what joins it. Throws `Failure`. */
 export function writeBaseline(path: string, findings: PlacedFinding[]): Known[] {
-  const entries = findings.flatMap((finding) => knownAs(finding, finding.address));
+  const entries = findings.flatMap((finding) =>
+    ruleTexts(finding).map((rule) => ({ check: finding.check, address: finding.address, rule })),
+  );
   const lines = entries.map((entry) => `\n    ${JSON.stringify(entry)}`).sort();
   naming(`--write-baseline ${path}`, () => {
     if (!mayReplace(path))

@@ -11,6 +11,7 @@ import { readBaseline, writeBaseline } from './baseline.js';
 import { excusedAsOld, excusedBelow, excusedByBaseline } from './excuses.js';
 import { readInputs } from './inputs.js';
 import type { Input } from './model.js';
+import { withNestedStacks } from './nested-stacks.js';
 import { located, requireOwnSource } from './places.js';
 import { predict } from './predict/predict.js';
 import type { Report } from './report.js';
@@ -71,7 +72,7 @@ async function reportOn(files: string[], options: CheckRequest, terminal: Termin
     options.source === undefined
       ? undefined
       : await (await import('./source/source-code.js')).SourceCode.open(options.source);
-  let inputs = readInputs(files, { source, withBefore: options.newOnly });
+  let inputs = withNestedStacks(readInputs(files, { source, withBefore: options.newOnly }));
   if (source) requireOwnSource(inputs, source);
   if (options.before !== undefined) inputs = withDeployedTemplate(inputs, options.before);
   if (options.live) inputs.push(await (await import('./read/live.js')).readLive(options, inputs));

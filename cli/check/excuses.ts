@@ -14,28 +14,43 @@ export interface Known {
 }
 
 /** A finding that shows no rule is known by its message. */
-export function knownAs(finding: PlacedFinding, address: string, rules = finding.rules): Known[] {
-  const texts = rules.length > 0 ? rules.map((rule) => `${rule.direction} ${ruleText(rule)}`) : [finding.message];
-  return texts.map((rule) => ({ check: finding.check, address, rule }));
+export function ruleTexts({ rules, message }: Pick<PlacedFinding, 'rules' | 'message'>): string[] {
+  return rules.length > 0 ? rules.map((rule) => `${rule.direction} ${ruleText(rule)}`) : [message];
 }
 
 /** Which resource of two a duplicate is reported on depends on which one the plan changes, so either may match. */
 export function excusedByBaseline(findings: PlacedFinding[], baseline: Known[]): PlacedFinding[] {
-  return excusing(findings, baseline, 'baseline', (finding) =>
-    [finding, ...finding.related]
-      .flatMap(({ address, movedFrom }) => [address, movedFrom ?? []].flat())
-      .map((address) => knownAs(finding, address)),
-  );
+  return excusing(findings, baseline, 'baseline', (finding) => ({
+    addresses: [finding, ...finding.related].flatMap(({ address, movedFrom }) => [address, movedFrom ?? []].flat()),
+    rules: ruleTexts(finding),
+  }));
 }
 
-/** `before` has the findings of what is deployed now. A rule is as old in one resource of its group as in another. */
+/**
+ * `before` has the findings of what is deployed now. A rule is as old in one resource of its group as in another. An old
+ * finding excuses none that is more severe, and one that depends on parameters excuses only what depends on the same.
+ */
 export function excusedAsOld(findings: PlacedFinding[], before: PlacedFinding[]): PlacedFinding[] {
-  const inGroup = (finding: PlacedFinding, severity: Severity): Known[] =>
-    knownAs(finding, `${severity} ${finding.groupId ?? scoped(finding.group, finding.file)}`, finding[HIDDEN_RULES]);
-  const known = before.flatMap((finding) => inGroup(finding, finding.severity));
-  return excusing(findings, known, 'not-new', (finding) =>
-    SEVERITIES.slice(SEVERITIES.indexOf(finding.severity)).map((severity) => inGroup(finding, severity)),
+  const where = (
+    { groupId, group, file }: PlacedFinding,
+    severity: Severity,
+    { condition, defaults }: Partial<PlacedFinding>,
+  ): string => JSON.stringify([groupId ?? scoped(group, file), severity, condition, defaults]);
+  // Only its message says how much of the internet a prefix list holds.
+  const what = (finding: PlacedFinding): string[] =>
+    ruleTexts({ ...finding, rules: finding[HIDDEN_RULES] ?? finding.rules }).map((text) =>
+      finding.check === 'open-to-world' ? `${text} ${finding.message}` : text,
+    );
+  const known = before.flatMap((old) =>
+    what(old).map((rule) => ({ check: old.check, address: where(old, old.severity, old), rule })),
   );
+  return excusing(findings, known, 'not-new', (finding) => ({
+    addresses: SEVERITIES.slice(SEVERITIES.indexOf(finding.severity)).flatMap((severity) => [
+      where(finding, severity, finding),
+      where(finding, severity, {}),
+    ]),
+    rules: what(finding),
+  }));
 }
 
 export function excusedBelow(findings: PlacedFinding[], lowest: Severity): PlacedFinding[] {
@@ -50,22 +65,21 @@ function excusing(
   findings: PlacedFinding[],
   known: Known[],
   excused: PlacedFinding['excused'],
-  spellingsOf: (finding: PlacedFinding) => Known[][],
+  namesOf: (finding: PlacedFinding) => { addresses: string[]; rules: string[] },
 ): PlacedFinding[] {
-  const counts = (entries: Known[]): Map<string, number> =>
-    new Map(
-      [...groupBy(entries, (each) => JSON.stringify([each.check, each.address, each.rule]))].map(([key, same]) => [
-        key,
-        same.length,
-      ]),
-    );
-  const left = counts(known);
+  if (known.length === 0) return findings;
+  const counts = (texts: string[]): Map<string, number> =>
+    new Map([...groupBy(texts, (text) => text)].map(([text, same]) => [text, same.length]));
+  const byPlace = groupBy(known, ({ check, address }) => `${check} ${address}`);
+  const left = new Map([...byPlace].map(([place, entries]) => [place, counts(entries.map(({ rule }) => rule))]));
   return findings.map((finding) => {
     if (finding.excused) return finding;
-    const match = spellingsOf(finding)
-      .map(counts)
-      .find((needed) => [...needed].every(([key, times]) => (left.get(key) ?? 0) >= times));
-    for (const [key, times] of match ?? []) left.set(key, (left.get(key) ?? 0) - times);
+    const { addresses, rules } = namesOf(finding);
+    const needed = [...counts(rules)];
+    const match = addresses
+      .map((address) => left.get(`${finding.check} ${address}`))
+      .find((there) => needed.every(([rule, times]) => (there?.get(rule) ?? 0) >= times));
+    for (const [rule, times] of needed) match?.set(rule, (match.get(rule) ?? 0) - times);
     return match ? { ...finding, excused } : finding;
   });
 }

@@ -110,6 +110,11 @@ export interface PrefixList {
   dropped?: string[];
   /** It has no other range. */
   isWhole?: boolean;
+  /** The deploy adds a range that is not known yet. */
+  gainsUnknown?: boolean;
+  /** It is how the account has the list now, and a deploy may change that. */
+  isLookup?: boolean;
+  secret?: boolean;
   family?: 'ipv4' | 'ipv6';
   /** How many rules of the quota a reference to it takes. */
   weight?: number;
@@ -121,14 +126,23 @@ export interface Vpc {
   dualStack: Condition;
 }
 
+export interface NestedStack {
+  place: Place;
+  /** The path or URL of its template, as far as that is known. */
+  template: string;
+  /** `value` is absent if it is not known. `isPassed` is false if it rests on a default of the parent's. */
+  parameters: Record<string, { value?: string; isPassed: boolean }>;
+}
+
 export interface Reading {
   sightings: Sighting[];
   vpcs: Vpc[];
   prefixLists: PrefixList[];
   /** What could not be read and belongs to no one group. */
   unresolved: Unresolved[];
-  /** The nested stacks of a template, each with the name of its template's file. */
-  nested?: { place: Place; template?: string }[];
+  nested?: NestedStack[];
+  /** Reads a template again, as a nested stack that is given these parameters. */
+  asNested?(file: string, parameters: NestedStack['parameters']): Reading;
   /** The same resources as they are deployed now. It is read only when asked for. */
   before?: Reading;
 }
@@ -136,8 +150,8 @@ export interface Reading {
 export interface Input extends Reading {
   /** It is the `file` of this input's places. */
   file: string;
-  /** For one line of a file, that file and line. */
-  origin?: { file: string; line: number };
+  /** For one of several inputs in a file: that file, and the line if the input has only one. */
+  origin?: { file: string; line?: number };
   /** A state is a plan without a change. */
   format: 'plan' | 'preview' | 'template' | 'listing';
 }

@@ -1,6 +1,7 @@
 import { groupBy } from '../../core/group-by.js';
 import { rulesOf } from '../../core/model/known-rules.js';
 import { diffRules, isEmptyDiff } from '../../core/rules/diff.js';
+import { type Rule, ruleKey } from '../../core/rules/rule.js';
 import { EXIT, Failure } from '../failure.js';
 import { readEach } from './inputs.js';
 import type { Doubt, Input, Owner, Sighting } from './model.js';
@@ -24,7 +25,7 @@ export function withDeployedTemplate(inputs: Input[], path: string): Input[] {
   return inputs.map((input) => (input === template ? changedFrom(deployed, template) : input));
 }
 
-export function changedFrom(deployed: Input, template: Input): Input {
+function changedFrom(deployed: Input, template: Input): Input {
   const keyOf = ({ id }: Sighting, { place, direction }: Owner): string => [id, place.address, direction].join('\n');
   const byKey = ({ sightings }: Input): Map<string, Owner[]> => {
     const entries = sightings.flatMap((sighting) =>
@@ -35,9 +36,15 @@ export function changedFrom(deployed: Input, template: Input): Input {
   const [old, next] = [byKey(deployed), byKey(template)];
   const staying = new Set(template.sightings.flatMap(({ id, role }) => (role === 'defined' ? id : [])));
 
+  const [hadEgress, hasEgress] = [groupsWithEgress(deployed), groupsWithEgress(template)];
+  const losesDefault = ({ id }: Sighting, { form, direction }: Owner): boolean =>
+    form === 'inline' && direction === 'egress' && hasEgress.has(id) && !hadEgress.has(id);
+
   const changed = template.sightings.map((sighting) => ({
     ...sighting,
-    owners: sighting.owners?.map((owner) => updated(owner, old.get(keyOf(sighting, owner)))),
+    owners: sighting.owners?.map((owner) =>
+      updated(owner, old.get(keyOf(sighting, owner)), losesDefault(sighting, owner)),
+    ),
   }));
   const deleted = deployed.sightings.flatMap((sighting): Sighting[] => {
     const { id, place, role, owners = [] } = sighting;
@@ -58,9 +65,24 @@ export function changedFrom(deployed: Input, template: Input): Input {
   };
 }
 
-function updated(owner: Owner, old: Owner[] | undefined): Owner {
+/** A group keeps the egress that EC2 gave it until its template declares some. */
+const DEFAULT_EGRESS: Rule = {
+  direction: 'egress',
+  protocol: '-1',
+  fromPort: -1,
+  toPort: -1,
+  peer: { kind: 'ipv4', cidr: '0.0.0.0/0' },
+};
+
+function groupsWithEgress({ sightings }: Input): Set<string> {
+  const declares = ({ direction, after, doubts }: Owner): boolean =>
+    direction === 'egress' && after.length + doubts.length > 0;
+  return new Set(sightings.flatMap(({ id, owners }) => (owners?.some(declares) ? id : [])));
+}
+
+function updated(owner: Owner, old: Owner[] | undefined, losesDefault: boolean): Owner {
   if (!old) return { ...owner, change: 'create', before: [] };
-  const before = old.flatMap(({ after }) => rulesOf(after));
+  const before = losesDefault ? [DEFAULT_EGRESS] : old.flatMap(({ after }) => rulesOf(after));
   const isSame =
     isEmptyDiff(diffRules(before, rulesOf(owner.after))) &&
     owner.doubts.every(({ invalid }) => !invalid) &&
@@ -69,7 +91,7 @@ function updated(owner: Owner, old: Owner[] | undefined): Owner {
     ...owner,
     change: isSame ? 'none' : 'update',
     before,
-    doubts: [...owner.doubts, ...vanished(old, owner.doubts)],
+    doubts: [...owner.doubts, ...vanished(old, owner.doubts), ...narrowed(old, owner)],
   };
 }
 
@@ -84,4 +106,22 @@ function vanished(old: Owner[], doubts: Doubt[]): Doubt[] {
       invalid: false,
       reason: `A deployed rule goes, and it could not be read. ${doubt.reason}`,
     }));
+}
+
+/** The parameters decide whether a deployed rule that has gained a condition stays. */
+function narrowed(old: Owner[], { after, place, direction }: Owner): Doubt[] {
+  const was = groupBy(
+    old.flatMap((owner) => owner.after),
+    ({ rule }) => ruleKey(rule),
+  );
+  const labels = [...groupBy(after, ({ rule }) => ruleKey(rule))].flatMap(([key, same]) => {
+    const conditions = new Set(same.map(({ when }) => when?.label));
+    const staysAsItWas = (was.get(key) ?? []).every(({ when }) => conditions.has(when?.label));
+    return staysAsItWas || conditions.has(undefined) ? [] : [...conditions].join(' or ');
+  });
+  return [...new Set(labels)].map((label) => ({
+    place,
+    direction,
+    reason: `A deployed ${direction} rule now exists only when ${label}, and is lost otherwise.`,
+  }));
 }

@@ -10,6 +10,7 @@ import {
   plan,
   refers,
   replaced,
+  rule,
   unchanged,
 } from '../../bench/plans/plans.js';
 import { APP, check, described, found, OFFICE, permission, unresolved, VPN, WORLD } from './inputs.js';
@@ -29,6 +30,14 @@ describe('a rule that two resources hold', () => {
     const report = check(plan([db(block(5432, ...all)), old(['delete']), imported]));
     expect(report.findings).toMatchObject([
       { check: 'rule-removed', address: PG, severity: 'critical', fix: expect.stringContaining('removed block') },
+    ]);
+  });
+
+  it('is lost when an inline list revokes it', () => {
+    const stripped = change(SG, { before: group(block(5432, ...all)), after: group(block(5432, ...all.slice(1))) });
+    expect(found(check(plan([stripped, unchanged(SINGLE, single(all[0]))])))).toEqual([
+      `rule-removed ${SG}`,
+      `ownership-conflict ${SG}`,
     ]);
   });
 
@@ -231,4 +240,32 @@ it('reads a plan on each line, and keeps their addresses apart', () => {
     );
   const report = check(`${unit(APP)}\r\n\r\n${unit(APP)}\r\n${unit(WORLD)}`);
   expect([report.groups, found(report)]).toEqual([3, [`open-to-world ${PG}`]]);
+});
+
+describe('rules whose peer is known only at apply', () => {
+  const following = (peer, made, sensitive?) => {
+    const source = { source_security_group_id: refers(`${peer}.id`, peer) };
+    const old = (port) => ({ ...rule(port), source_security_group_id: 'sg-0a' });
+    const changes = [
+      replaced(PG, old(80), rule(80)),
+      ...[OTHER, `${OTHER}2`].map((address, at) => change(address, { before: old(54_321 + at), sensitive })),
+    ];
+    return check(
+      plan([db(), made, ...(sensitive ? changes : [changes[0], replaced(OTHER, old(81), rule(81))])], {
+        resources: [PG, OTHER].map((each) => configured(each, source)),
+      }),
+    );
+  };
+
+  it('are no proven loss when a data source may give the same group', () => {
+    const lookup = 'data.aws_security_group.app';
+    const report = following(lookup, change(lookup, { after: {}, actions: ['read'], unknown: { id: true } }));
+    expect([found(report), unresolved(report)]).toEqual([[], [PG]]);
+  });
+
+  it('stay hidden if they are sensitive, although their peer is replaced', () => {
+    const app = 'aws_security_group.app';
+    const report = following(app, replaced(app, { id: 'sg-0a' }, {}), { from_port: true });
+    expect([found(report), JSON.stringify(report).includes('54321')]).toEqual([[`lost-rules ${OTHER}`], false]);
+  });
 });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { block, change, plan, replaced, rule, unchanged } from '../../bench/plans/plans.js';
-import { APP, described, found, OFFICE, permission, unresolved, VPN, WORLD } from './inputs.js';
+import { APP, described, found, permission, unresolved, VPN, WORLD } from './inputs.js';
 import { reported, run, scratch } from './running.js';
 import { db, OTHER, PG, pg } from './terraform-cast.js';
 
@@ -100,7 +100,7 @@ describe('--new-only', () => {
       'an old rule whose prefix list gains the world',
       [
         unchanged(PG, { ...rule(22), prefix_list_ids: ['pl-0a'] }),
-        change(LIST, { before: list(OFFICE), after: list(WORLD) }),
+        change(LIST, { before: list('44.0.0.0/8'), after: list(WORLD) }),
       ],
       [`open-to-world ${PG}`],
     ],
@@ -122,6 +122,15 @@ describe('--new-only', () => {
   ])('judges %s', async (_, changes, expected) => {
     const report = await reported([planOf(...changes)], { newOnly: true });
     expect([failing(report), report.code]).toEqual([expected, Math.min(1, expected.length)]);
+  });
+
+  it('fails a state, which says nothing of a deploy', async () => {
+    const resources = [{ address: PG, type: 'aws_security_group_rule', values: rule(22, WORLD) }];
+    const state = saved('state.json', { format_version: '1.0', values: { root_module: { resources } } });
+    expect(await run([state], { newOnly: true })).toMatchObject({
+      code: 1,
+      error: expect.stringContaining('count as new'),
+    });
   });
 
   it("does not fail a plan on other groups of the account's listing, but fails a listing alone and says why", async () => {
@@ -185,6 +194,38 @@ describe('--before', () => {
 
   it('does not pass over a deployed rule that it could not read', async () => {
     expect(unresolved(await changing(web(APP, { 'Fn::ImportValue': 'vpn' }), web(APP)))).toEqual(['Web']);
+  });
+
+  const withProperties = (Properties) => ({ Web: { Type: 'AWS::EC2::SecurityGroup', Properties } });
+  const inDebug = (range) => withProperties({ SecurityGroupIngress: { 'Fn::If': ['Debug', [entry(range)], []] } });
+
+  it("shows the loss of the egress that EC2 gave the group, at the template's first egress rule", async () => {
+    const limited = withProperties({ SecurityGroupIngress: [entry(APP)], SecurityGroupEgress: [entry(APP)] });
+    expect(found(await changing(web(APP), limited))).toEqual(['lost-rules Web']);
+    expect(found(await changing(limited, limited))).toEqual([]);
+  });
+
+  it('leaves unresolved a rule that gains a condition, and a peer that is named in another way', async () => {
+    const from = (SourceSecurityGroupId) =>
+      withProperties({
+        SecurityGroupIngress: [22, 23].map((port) => ({
+          IpProtocol: 'tcp',
+          FromPort: port,
+          ToPort: port,
+          SourceSecurityGroupId,
+        })),
+      });
+    for (const report of [
+      await changing(web(APP), inDebug(APP)),
+      await changing(from({ Ref: 'App' }), from({ 'Fn::ImportValue': 'app' })),
+    ])
+      expect([found(report), unresolved(report)]).toEqual([[], ['Web']]);
+    expect(unresolved(await changing(inDebug(APP), inDebug(APP)))).toEqual([]);
+  });
+
+  it('takes a finding for new if it used to depend on a condition', async () => {
+    expect((await changing(inDebug(WORLD), web(WORLD), { newOnly: true })).code).toBe(1);
+    expect((await changing(inDebug(WORLD), inDebug(WORLD), { newOnly: true })).code).toBe(0);
   });
 
   it('gives --new-only its before', async () => {

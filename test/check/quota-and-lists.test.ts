@@ -93,10 +93,30 @@ describe('SSH from a prefix list', () => {
       [],
     ],
     ['is shown only in part', [unchanged(ENTRY, entry(OFFICE))], [], [PG]],
+    [
+      'gains an entry that is not known',
+      [unchanged(LIST, list([OFFICE])), change(ENTRY, { after: entry(), unknown: { cidr: true } })],
+      [],
+      [PG],
+    ],
+    [
+      'is looked up, and also given the world',
+      [
+        unchanged('data.aws_prefix_list.a', { id: 'pl-0a', cidr_blocks: [OFFICE] }),
+        change(LIST, { before: list([OFFICE]), after: list([WORLD]) }),
+      ],
+      [`open-to-world ${PG}`],
+      [],
+    ],
     ['is not shown', [], [], [PG]],
   ])('that %s', (_, lists, findings, unread) => {
     const report = check(plan([ssh, ...lists]));
     expect([found(report), unresolved(report)]).toEqual([findings, unread]);
+  });
+
+  it('does not show its sensitive entries', () => {
+    const report = check(plan([ssh, change(LIST, { after: list(['44.0.0.0/8']), sensitive: { entry: true } })]));
+    expect([found(report), JSON.stringify(report).includes('44.0')]).toEqual([[`open-to-world ${PG}`], false]);
   });
 
   it('that is new is followed by its reference', () => {

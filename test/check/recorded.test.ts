@@ -15,7 +15,7 @@ describe.skipIf(!data)('recorded inputs', () => {
     ['03-description', []],
     ['04-duplicate-other-resource', ['duplicate-peer']],
     ['05-mixed-apply1', ['ownership-conflict']],
-    ['06-mixed-apply2', ['ownership-conflict']],
+    ['06-mixed-apply2', ['rule-removed', 'ownership-conflict']],
     ['07-mixed-apply3', ['ownership-conflict']],
     ['08-duplicate-in-list', ['failed-replace', 'duplicate-peer']],
     ['12-noop', []],

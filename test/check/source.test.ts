@@ -42,7 +42,7 @@ describe('--source', () => {
   });
 
   it.each([
-    ['does not exist', join(folder, 'missing')],
+    ['does not exist', join(source, 'db.tf', 'missing')],
     ['is not a folder', join(source, 'db.tf')],
     ['has no .tf file', join(source, 'modules')],
     ['declares none of the groups and rules', project('other', { 'main.tf': 'resource "aws_vpc" "main" {}' })],

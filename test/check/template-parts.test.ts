@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { check, found, unresolved, WORLD } from './inputs.js';
 import { reported, run, scratch } from './running.js';
 
@@ -66,7 +66,7 @@ it.each([
 });
 
 it.each([
-  ['its path', { Properties: { TemplateURL: './parts/network.yaml' } }],
+  ['its path', { Properties: { TemplateURL: './network.yaml' } }],
   // biome-ignore lint/suspicious/noTemplateCurlyInString: this is CloudFormation's own syntax
   ['its URL', { Properties: { TemplateURL: { 'Fn::Sub': 'https://${Bucket}.s3.amazonaws.com/network.yaml' } } }],
   [
@@ -89,4 +89,41 @@ it('reads the output of get-template, with a template in JSON or in YAML', async
     const report = await reported([saved('got.json', { TemplateBody, StagesAvailable: ['Original'] })]);
     expect(found(report)).toEqual(['open-to-world Web']);
   }
+});
+
+describe('a nested template', () => {
+  const child = { Parameters: { Range: { Default: '10.0.0.0/16' } }, ...withRule({ CidrIp: { Ref: 'Range' } }) };
+  const stack = (TemplateURL, Parameters = {}) => ({
+    Type: 'AWS::CloudFormation::Stack',
+    Properties: { TemplateURL, Parameters },
+  });
+  const nesting = (Resources) =>
+    reported([saved('app/template.json', { Resources }), saved('app/network/template.json', child)]);
+  const PATH = 'network/template.json';
+
+  it('is judged with the parameters of each stack that uses it', async () => {
+    const report = await nesting({
+      A: stack(PATH),
+      B: stack(PATH, { Range: WORLD }),
+      C: stack(PATH, { Range: { 'Fn::ImportValue': 'a' } }),
+    });
+    expect(report).toMatchObject({
+      groups: 3,
+      findings: [{ check: 'open-to-world', file: expect.stringMatching(/network.template\.json$/), line: 1 }],
+      unresolved: [{ reason: expect.stringContaining('the parent stack sets') }],
+    });
+  });
+
+  it.each([
+    ['another of the same name', { A: stack('other/template.json') }, 'A'],
+    ['its parent', { A: stack('template.json') }, 'A'],
+    ['those of an Fn::ForEach', { 'Fn::ForEach::Stacks': ['Name', ['a'], { A: stack(PATH) }] }, 'Fn::ForEach::Stacks'],
+  ])('does not stand for %s', async (_, resources, address) => {
+    expect(unresolved(await nesting(resources))).toEqual([address]);
+  });
+});
+
+it('reads JSON whose texts have braces side by side as one document', () => {
+  const template = { Description: '{{first}} {{last}}{}', ...withRule({ CidrIp: WORLD }) };
+  expect(found(check(JSON.stringify(template, null, 1)))).toEqual(['open-to-world Web']);
 });

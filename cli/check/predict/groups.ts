@@ -2,7 +2,7 @@ import { groupBy } from '../../../core/group-by.js';
 import { rulesOf } from '../../../core/model/known-rules.js';
 import { distinct } from '../../../core/rules/diff.js';
 import type { GroupInfo } from '../../../core/rules/group.js';
-import { type Direction, type Rule, ruleKey, ruleKeys } from '../../../core/rules/rule.js';
+import { type Direction, type Peer, peerKey, type Rule, ruleKey, ruleKeys } from '../../../core/rules/rule.js';
 import { isChanging } from '../calls.js';
 import { anyOf, type Condition } from '../condition.js';
 import type { Declared, Doubt, Owner, Place, Reading, Sighting } from '../model.js';
@@ -35,6 +35,8 @@ export interface Group {
   /** It is a VPC's default group that the deploy adopts, and no input shows the rules that this revokes. */
   isAdoptedUnseen: boolean;
   prefixLists: Map<string, KnownList>;
+  /** Whether the peer is a parameter, an import or a data source whose id the input does not know. */
+  isLookedUp(peer: Peer): boolean;
   /** Whether a rule whose group is not known could be an IPv6 rule of this one. */
   mayGainIpv6(direction: Direction): boolean;
 }
@@ -55,6 +57,10 @@ export function joinGroups(readings: Reading[]): Group[] {
       .map(({ place, direction }) => `${direction} ${place.file}`),
   );
 
+  const ownNames = new Set([
+    ...sightings.flatMap(({ id, role }) => (role === 'defined' || role === 'gone' ? id : [])),
+    ...readings.flatMap(({ prefixLists }) => prefixLists.flatMap(({ id, isLookup }) => (isLookup ? [] : id))),
+  ]);
   const byGroup = groupBy(sightings, ({ id, place }) => scoped(id, place.file));
   const predecessors = new Map(
     sightings.flatMap(({ id, place, successor, isDeletedFirst }) =>
@@ -75,6 +81,11 @@ export function joinGroups(readings: Reading[]): Group[] {
     const rules = [...undeclared, ...inOrder.flatMap(({ after }) => after)];
     const predecessor = predecessors.get(key) ?? [];
     const secret = [...all, ...predecessor].filter((each) => each.secret);
+    const prefixLists = listsOf(rules);
+    const hidden = [
+      ...secret.flatMap(everyRule),
+      ...rulesOf(rules).filter(({ peer }) => prefixLists.get(peerKey(peer))?.secret),
+    ];
     return [
       {
         info,
@@ -87,11 +98,12 @@ export function joinGroups(readings: Reading[]): Group[] {
         undeclared,
         rules,
         doubts: [...[...all, ...owners].flatMap(({ doubts = [] }) => doubts), ...purgeDoubts],
-        secrets: ruleKeys(secret.flatMap(everyRule)),
+        secrets: ruleKeys([...hidden, ...hidden.map((rule) => carriedOver(rule, successors))]),
         successors,
         displaced: distinct(predecessor.flatMap(everyRule)),
         isAdoptedUnseen: all.some(({ adoptsDefault }) => adoptsDefault) && !defined.some((each) => !each.owners),
-        prefixLists: listsOf(rules),
+        prefixLists,
+        isLookedUp: (peer) => 'id' in peer && !isRealId(peer.id) && !ownNames.has(peer.id),
         mayGainIpv6: (direction) => !isRealId(id) && strays.has(`${direction} ${place.file}`),
       },
     ];
@@ -101,6 +113,12 @@ export function joinGroups(readings: Reading[]): Group[] {
 /** How a finding names the group. An id that came from a sensitive value is left out. */
 export function identityOf({ info: { id }, label, role }: Group): { group: string; groupId?: string } {
   return { group: label, groupId: isRealId(id) && (role === 'defined' || label === id) ? id : undefined };
+}
+
+/** A rule for a group that is replaced is the same rule as the one for its successor. */
+export function carriedOver(rule: Rule, successors: Group['successors']): Rule {
+  const id = rule.peer.kind === 'group' && successors.get(rule.peer.id);
+  return id ? { ...rule, peer: { kind: 'group', id } } : rule;
 }
 
 export function mayBeIpv6({ peerKind }: Doubt): boolean {

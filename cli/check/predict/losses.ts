@@ -4,13 +4,18 @@ import { lossFindings } from '../../../core/policy/rule-checks.js';
 import type { CheckOptions } from '../../../core/policy/settings.js';
 import { distinct, without } from '../../../core/rules/diff.js';
 import { type Rule, ruleKey, ruleKeys } from '../../../core/rules/rule.js';
+import { portsKey } from '../../../core/rules/traffic.js';
 import { authorizedBy, droppedBy } from '../calls.js';
 import type { Owner, Tool } from '../model.js';
 import type { Group } from './groups.js';
+import { carriedOver } from './groups.js';
 import type { Prediction } from './prediction.js';
 
 const FIX =
   'Declare the rules that are still needed. If they are meant to go, add an override with that reason to guardrail.yaml.';
+
+const LIST_IT =
+  'This resource revokes every rule that it does not list, also one that another resource declares. List that rule here.';
 
 const KEEP_IT: Record<Tool, string> = {
   terraform:
@@ -23,7 +28,7 @@ const KEEP_IT: Record<Tool, string> = {
 /** The guard's loss checks, with the rules before the deploy as the known good. */
 export function lossPredictions(group: Group, checks: CheckOptions): Prediction[] {
   const { owners, doubts, complete } = group;
-  const carried = (rules: Rule[]): Rule[] => rules.map((rule) => carriedOver(rule, group));
+  const carried = (rules: Rule[]): Rule[] => rules.map((rule) => carriedOver(rule, group.successors));
   const drops = owners
     .map((owner) => ({ owner, dropped: carried(droppedBy(owner)) }))
     .filter(({ dropped }) => dropped.length > 0);
@@ -43,11 +48,10 @@ export function lossPredictions(group: Group, checks: CheckOptions): Prediction[
       after,
     ),
   );
-  // What an inline list takes from a rule resource is an `ownership-conflict`.
   const takings = drops
     .map(({ owner, dropped }) => ({ owner, taken: dropped.filter((rule) => stillDeclared.has(ruleKey(rule))) }))
-    .filter(({ owner, taken }) => owner.form !== 'inline' && taken.length > 0);
-  const fixFor = ({ form, tool }: Owner): string => (form === 'purge' ? FIX : KEEP_IT[tool]);
+    .filter(({ taken }) => taken.length > 0);
+  const fixFor = ({ form, tool }: Owner): string => (form === 'list' || form === 'single' ? KEEP_IT[tool] : LIST_IT);
 
   const unsure = (direction: string): boolean =>
     doubts.some((doubt) => !doubt.invalid && (doubt.direction ?? direction) === direction);
@@ -58,7 +62,8 @@ export function lossPredictions(group: Group, checks: CheckOptions): Prediction[
     const isLost = (rule: Rule): boolean => lost.has(ruleKey(rule));
     const places = drops.filter(({ dropped }) => dropped.some(isLost)).map(({ owner }) => owner.place);
     const taker = takings.find(({ taken }) => taken.some(isLost))?.owner;
-    if (complete && !unsure(direction)) return [{ finding, places, fix: taker ? fixFor(taker) : FIX }];
+    if (complete && !unsure(direction) && !mayBeRenamed(rules, owners.flatMap(authorizedBy), group))
+      return [{ finding, places, fix: taker ? fixFor(taker) : FIX }];
     if (findings.find((each) => each.direction === direction)?.check !== check) return [];
     const why = complete
       ? 'what takes their place is not known'
@@ -80,8 +85,12 @@ export function lossPredictions(group: Group, checks: CheckOptions): Prediction[
   return [...predictions, ...unnamed];
 }
 
-/** A rule for a group that is replaced is the same rule as the one for its successor. */
-function carriedOver(rule: Rule, { successors }: Group): Rule {
-  const id = rule.peer.kind === 'group' && successors.get(rule.peer.id);
-  return id ? { ...rule, peer: { kind: 'group', id } } : rule;
+/** A peer that is looked up only at deploy time may be the very one that seems to go. */
+function mayBeRenamed(lost: Rule[], added: Rule[], { isLookedUp }: Group): boolean {
+  const keyOf = (rule: Rule): string => `${rule.peer.kind} ${portsKey(rule)}`;
+  const share = (some: Rule[], others: Rule[]): boolean => {
+    const keys = new Set(others.map(keyOf));
+    return some.some((rule) => isLookedUp(rule.peer) && keys.has(keyOf(rule)));
+  };
+  return share(lost, added) || share(added, lost);
 }

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { groupBy } from '../../../core/group-by.js';
 import { rulesOf } from '../../../core/model/known-rules.js';
 import { isLoss } from '../../../core/policy/finding.js';
@@ -8,7 +7,7 @@ import type { Severity } from '../../../core/policy/severity.js';
 import { among } from '../../../core/rules/diff.js';
 import { ruleKey } from '../../../core/rules/rule.js';
 import { Allowance } from '../allowance.js';
-import type { Input, Place, Unresolved } from '../model.js';
+import type { Place, Reading, Unresolved } from '../model.js';
 import {
   DESCRIPTIONS,
   HIDDEN_RULES,
@@ -29,16 +28,14 @@ import { replacePredictions } from './replaces.js';
 import { statePredictions } from './state.js';
 
 const UNIDENTIFIED = 'The input does not say which group it is in, so it was not compared with the other rules.';
-const NESTED =
-  "This nested stack's template is not among the inputs. Name it too, under the file name that it has here.";
 
-export function predict(readings: Input[], settings: Settings, now: number): Report {
+export function predict(readings: Reading[], settings: Settings, now: number): Report {
   const groups = joinGroups(readings);
   const allowance = new Allowance();
   for (const { unresolved } of readings) allowance.spend('findings', unresolved.length);
   const verdicts = groups.map((group) => judge(group, settings, now, allowance));
   const notes = verdicts.flatMap((verdict) => verdict.notes);
-  const unresolved = [...[...readings, ...verdicts].flatMap((each) => each.unresolved), ...missingTemplates(readings)];
+  const unresolved = [...readings, ...verdicts].flatMap((each) => each.unresolved);
   return {
     version: 1,
     groups: groups.filter(({ role }) => role === 'defined').length,
@@ -47,12 +44,6 @@ export function predict(readings: Input[], settings: Settings, now: number): Rep
     notes: firstOfEach(notes, (note) => (note.note.endsWith('-unknown') ? note.fix : note)),
     unresolved,
   };
-}
-
-function missingTemplates(inputs: Input[]): Unresolved[] {
-  const given = new Set(inputs.flatMap(({ format, file }) => (format === 'template' ? basename(file) : [])));
-  const nested = inputs.flatMap((input) => input.nested ?? []);
-  return nested.flatMap(({ place, template = '' }) => (given.has(template) ? [] : { ...place, reason: NESTED }));
 }
 
 /** A rule that EC2 has already, and that a new resource declares, is still one rule. */

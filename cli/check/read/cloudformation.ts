@@ -1,13 +1,12 @@
 import { DIRECTIONS, type Direction } from '../../../core/rules/rule.js';
 import { BadInput } from '../../../files/bad-input.js';
 import type { Allowance } from '../allowance.js';
-import { NEVER } from '../condition.js';
-import type { Place, PrefixList, Reading, Sighting, Unresolved, Vpc } from '../model.js';
-import { prefixList } from './prefix-lists.js';
+import type { Place, Reading, Sighting, Unresolved } from '../model.js';
 import { shaped } from './shaped.js';
 import { Conditions } from './template-conditions.js';
 import { isPlain, ruleCases, templateOwner } from './template-rules.js';
-import { type Choices, type Evaluator, symbolOf, type Template, templateSchema } from './template-values.js';
+import { nestedStack, prefixListsOf, propertiesOf, type TemplateResource, vpcsOf } from './template-surroundings.js';
+import { type Evaluator, symbolOf, type Template, templateSchema } from './template-values.js';
 import { type Attributes, isRecord, isScalar, knownTags, textOf } from './values.js';
 
 const RULES_PROPERTY = { ingress: 'SecurityGroupIngress', egress: 'SecurityGroupEgress' };
@@ -17,23 +16,32 @@ const GROUP_PROPERTIES = ['GroupDescription', 'GroupName', 'Tags', 'VpcId', ...O
 /** These add no rule to a group, but through `Fn::ForEach`. */
 const HARMLESS_TRANSFORM = /^AWS::(Serverless|LanguageExtensions|SecretsManager|CodeDeployBlueGreen)/;
 
-interface Resource {
-  type: string;
-  place: Place;
-  properties: unknown;
-  /** Its own `Condition`. */
-  choices: Choices;
-  isRetained: boolean;
-  /** The file that the CDK has made this resource's asset from. */
-  assetPath?: string;
-}
+const STEPS_PER_RESOURCE = 10;
+
+/** What may bring a rule in from within an `Fn::ForEach`. */
+const MAY_HAVE_RULES = /AWS::(EC2::SecurityGroup|CloudFormation::Stack|Serverless::Application)|::MODULE/;
 
 export function readTemplate(value: unknown, file: string, lines: Map<string, number>, allowance: Allowance): Reading {
   const template = shaped(templateSchema, value, 'CloudFormation template');
+  const asNested: Reading['asNested'] = (name, passed) => {
+    const Parameters = Object.entries(template.Parameters).map(([key, parameter]) => {
+      const given = Object.hasOwn(passed, key) ? passed[key] : undefined;
+      return [key, given ? { ...parameter, Default: given.value, isPassed: given.isPassed } : parameter];
+    });
+    return {
+      ...readParsed({ ...template, Parameters: Object.fromEntries(Parameters) }, name, lines, allowance),
+      asNested,
+    };
+  };
+  return { ...readParsed(template, file, lines, allowance), asNested };
+}
+
+function readParsed(template: Template, file: string, lines: Map<string, number>, allowance: Allowance): Reading {
+  allowance.spend('steps', STEPS_PER_RESOURCE * (1 + Object.keys(template.Resources).length));
   const conditions = new Conditions(template, allowance);
   const placeOf = (address: string): Place => ({ file, line: lines.get(address), address });
   const unresolved = unexpanded(template, placeOf);
-  const resources = Object.entries(template.Resources).flatMap(([name, resource]): Resource[] => {
+  const resources = Object.entries(template.Resources).flatMap(([name, resource]): TemplateResource[] => {
     if (isMacro(name, resource)) return [];
     if (!isRecord(resource) || typeof resource.Type !== 'string')
       throw new BadInput(`has a resource with no Type: ${name}.`);
@@ -63,16 +71,9 @@ export function readTemplate(value: unknown, file: string, lines: Map<string, nu
     sightings,
     vpcs: resources.flatMap((resource) => vpcsOf(resource, conditions)),
     prefixLists: resources.flatMap((resource) => prefixListsOf(resource, conditions)),
-    nested: resources.flatMap(nestedStack),
+    nested: resources.flatMap((resource) => nestedStack(resource, conditions)),
     unresolved,
   };
-}
-
-function nestedStack({ type, place, properties, assetPath }: Resource): NonNullable<Reading['nested']> {
-  if (type !== 'AWS::CloudFormation::Stack' && type !== 'AWS::Serverless::Application') return [];
-  const location = assetPath ?? (isRecord(properties) && JSON.stringify(properties.TemplateURL ?? properties.Location));
-  // The location may be put together by Fn::Sub or Fn::Join, which leave its end as it is.
-  return [{ place, template: (location || '').match(/[\w.-]{1,200}\.(json|ya?ml|template)\b/g)?.at(-1) }];
 }
 
 function isMacro(name: string, resource: unknown): boolean {
@@ -89,20 +90,13 @@ function unexpanded({ Transform, Resources }: Template, placeOf: (address: strin
     .filter((name) => !(typeof name === 'string' && HARMLESS_TRANSFORM.test(name)));
   const macros = Object.entries(Resources)
     .filter(([name, resource]) => isMacro(name, resource))
-    .filter(
-      ([name, body]) => !name.startsWith('Fn::ForEach') || JSON.stringify(body).includes('AWS::EC2::SecurityGroup'),
-    )
+    .filter(([name, body]) => !name.startsWith('Fn::ForEach') || MAY_HAVE_RULES.test(JSON.stringify(body)))
     .map(([name]) => name);
   const reason = 'CloudFormation expands this at deployment. Check the processed template as well.';
   return [...(transforms.length > 0 ? ['Transform'] : []), ...macros].map((name) => ({ ...placeOf(name), reason }));
 }
 
-function propertiesOf({ properties }: Resource, evaluator: Evaluator): Attributes {
-  const chosen = evaluator.branch(properties);
-  return isRecord(chosen) ? chosen : {};
-}
-
-function groupSighting(group: Resource, conditions: Conditions): Sighting {
+function groupSighting(group: TemplateResource, conditions: Conditions): Sighting {
   const { place, choices } = group;
   const owners = DIRECTIONS.map((direction) => {
     const lists = conditions.cases(choices, (evaluator) => {
@@ -135,9 +129,9 @@ function groupSighting(group: Resource, conditions: Conditions): Sighting {
 }
 
 function ruleSightings(
-  resource: Resource,
+  resource: TemplateResource,
   direction: Direction,
-  groups: Map<string, Resource>,
+  groups: Map<string, TemplateResource>,
   conditions: Conditions,
 ): Sighting[] {
   const { place } = resource;
@@ -155,33 +149,4 @@ function ruleSightings(
       ? { id: target.result, place, role: 'mentioned', owners }
       : { id: `the group of ${place.address}`, place, role: 'unidentified', owners };
   });
-}
-
-function vpcsOf(resource: Resource, conditions: Conditions): Vpc[] {
-  const { file, address } = resource.place;
-  if (resource.type === 'AWS::EC2::VPC') return [{ id: address, file, dualStack: NEVER }];
-  if (resource.type !== 'AWS::EC2::VPCCidrBlock') return [];
-  const ranges = conditions.cases(resource.choices, (evaluator) => {
-    const { VpcId, AmazonProvidedIpv6CidrBlock, Ipv6CidrBlock, Ipv6Pool, Ipv6IpamPoolId } = propertiesOf(
-      resource,
-      evaluator,
-    );
-    const provided = symbolOf(evaluator.value(AmazonProvidedIpv6CidrBlock)).toLowerCase() === 'true';
-    const isIpv6 = provided || [Ipv6CidrBlock, Ipv6Pool, Ipv6IpamPoolId].some((each) => evaluator.branch(each));
-    return isIpv6 ? symbolOf(evaluator.value(VpcId)) : undefined;
-  });
-  return ranges.flatMap(({ result: id, choices }) => (id ? [{ id, file, dualStack: conditions.holds(choices) }] : []));
-}
-
-/** A list whose entries depend on a condition is taken to hold all that it can. */
-function prefixListsOf(resource: Resource, conditions: Conditions): PrefixList[] {
-  if (resource.type !== 'AWS::EC2::PrefixList') return [];
-  const cases = conditions.cases(resource.choices, (evaluator) => {
-    const { AddressFamily, MaxEntries, Entries = [] } = propertiesOf(resource, evaluator);
-    const entries = [evaluator.branch(Entries) ?? []].flat().flatMap((entry) => evaluator.branch(entry) ?? []);
-    const ranges = entries.map((entry) => isPlain(entry) && evaluator.value(entry.Cidr));
-    return { family: evaluator.value(AddressFamily), maxEntries: evaluator.value(MaxEntries), ranges };
-  });
-  const ranges = cases.flatMap(({ result }) => result.ranges);
-  return [prefixList(resource.place.address, resource.place.file, { ...cases[0]?.result, ranges })];
 }

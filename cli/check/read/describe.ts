@@ -109,7 +109,7 @@ export function listedPrefixList(
   { PrefixListId = '', PrefixListName: name, AddressFamily: family, MaxEntries: maxEntries }: ManagedPrefixList,
   file: string,
 ): PrefixList {
-  return prefixList(PrefixListId, file, { name, family, maxEntries });
+  return { ...prefixList(PrefixListId, file, { name, family, maxEntries }), isLookup: true };
 }
 
 /** Counts before the schema makes a copy of each entry. */

@@ -35,8 +35,11 @@ export function documentsIn(text: string): Iterable<Document> {
   const start = text.slice(0, 20_000);
   const mistake = TEXT_MISTAKES.find(([pattern]) => pattern.test(start));
   if (mistake) throw new BadInput(mistake[1]);
-  // Terragrunt writes the plans of several units, one on each line. Within one JSON value, no `{` follows a `}`.
-  return start.trimStart().startsWith('{') && /\}\s*\{/.test(text) ? oneOnEachLine(text) : [parseDocument(text)];
+  // Terragrunt writes the plans of several units, one on each line. Within one JSON value, no line that
+  // ends in `}` is followed by one that starts with `{`.
+  return start.trimStart().startsWith('{') && /\}[ \t\r]*\n\s*\{/.test(text)
+    ? oneOnEachLine(text)
+    : [parseDocument(text)];
 }
 
 function* oneOnEachLine(text: string): Iterable<Document> {

@@ -23,12 +23,15 @@ export function readDocument(document: Document, file: string, allowance: Allowa
   const input = (format: Input['format'], reading: Reading): Input => ({ ...reading, file, format });
   if (has('SecurityGroups', 'SecurityGroupRules', 'Vpcs', 'PrefixLists'))
     return input('listing', readListing(value, file, allowance));
-  if (has('resource_changes', 'planned_values', 'deferred_changes') || (has('format_version') && has('values')))
+  if (has('resource_changes', 'planned_values', 'deferred_changes'))
     return input('plan', readTerraform(value, file, allowance, options));
+  // A state does not say what a deploy changes, so it has no before.
+  if (has('format_version') && has('values'))
+    return input('plan', readTerraform(value, file, allowance, { source: options.source }));
   if (has('Resources', 'AWSTemplateFormatVersion'))
     return input('template', readTemplate(value, file, resourceLines, allowance));
   if (isRecord(value) && holds(value.deployment, ['manifest', 'resources']))
-    return input('preview', readPulumi(parseExport(value), file, allowance, options));
+    return input('preview', readPulumi(parseExport(value), file, allowance, {}));
   if (has('steps', 'changeSummary', 'diagnostics') && !has('format_version'))
     return input('preview', readPulumi(parsePreview(value), file, allowance, options));
   if (has('ChangeSetId', 'ChangeSetName')) throw new BadInput(CHANGE_SET);

@@ -64,7 +64,7 @@ async function readLists(client: EC2Client, sightings: Sighting[], file: string)
     return lists.map((each) => listedPrefixList(each, file));
   };
   const entries = async (id: string): Promise<PrefixList[]> => [
-    { id, file, ranges: await ec2Reads(client, client).prefixListRanges(id), isWhole: true },
+    { id, file, ranges: await ec2Reads(client, client).prefixListRanges(id), isWhole: true, isLookup: true },
   ];
   const lettingIn = new Set(inDirection(named, 'ingress').map(({ peer }) => peerKey(peer)));
   const contents = await pMap(

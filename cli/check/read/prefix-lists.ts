@@ -1,7 +1,7 @@
 import { parseRange } from '../../../core/rules/cidr.js';
 import type { PrefixList } from '../model.js';
 import type { Resource } from './provider-resource.js';
-import { isRecord, isScalar, textOf } from './values.js';
+import { isRecord, isScalar, textOf, Unknown } from './values.js';
 
 /** A list of AWS's own has no maximum size. It has a fixed weight instead. */
 const AWS_WEIGHTS: [RegExp, number][] = [
@@ -35,17 +35,23 @@ export function prefixList(id: string, file: string, { name, family, maxEntries,
 }
 
 /** For the AWS provider's lists and data sources, and its resource for one entry. */
-export function prefixListOf({ kind, place: { file }, before, after }: Resource): PrefixList[] {
+export function prefixListOf({ kind, place: { file }, before, after, secret }: Resource): PrefixList[] {
   if (kind === 'prefix-list-entry') {
     const id = textOf((after ?? before)?.prefix_list_id);
     const [dropped, ranges] = [before, after].map((entry) => prefixList('', file, { ranges: entry?.cidr }).ranges);
-    return id ? [{ id, file, ranges: ranges ?? [], dropped }] : [];
+    return id
+      ? [{ id, file, ranges: ranges ?? [], dropped, secret, gainsUnknown: after?.cidr instanceof Unknown }]
+      : [];
   }
-  const id = kind === 'prefix-list' && textOf(after?.id);
+  const id = kind.startsWith('prefix-list') && textOf(after?.id);
   if (!id || !after) return [];
   const entries = after.entry ?? after.entries;
   const ranges = Array.isArray(entries) ? entries.map((entry) => isRecord(entry) && entry.cidr) : after.cidr_blocks;
-  return [
-    prefixList(id, file, { name: after.name, family: after.address_family, maxEntries: after.max_entries, ranges }),
-  ];
+  const list = prefixList(id, file, {
+    name: after.name,
+    family: after.address_family,
+    maxEntries: after.max_entries,
+    ranges,
+  });
+  return [{ ...list, secret, isLookup: kind === 'prefix-list-lookup' }];
 }

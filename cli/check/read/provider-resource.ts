@@ -13,6 +13,7 @@ export type Kind =
   | 'vpc'
   | 'vpc-ipv6'
   | 'prefix-list'
+  | 'prefix-list-lookup'
   | 'prefix-list-entry';
 
 /** A resource of the AWS provider, with Terraform's attribute names. An id that is not known yet is an address. */

@@ -25,7 +25,12 @@ export const templateSchema = z.object({
   Conditions: section(z.unknown()),
   Resources: z.record(z.string(), z.unknown()),
 });
-export type Template = z.infer<typeof templateSchema>;
+type Parsed = z.infer<typeof templateSchema>;
+
+/** With `isPassed`, a parameter's `Default` is what the parent stack gives it. */
+export interface Template extends Parsed {
+  Parameters: Record<string, Parsed['Parameters'][string] & { isPassed?: boolean }>;
+}
 
 /** Which way each `Fn::If` is taken. */
 export type Choices = ReadonlyMap<string, boolean>;
@@ -117,13 +122,14 @@ export class Evaluator {
   private ref(name: string): unknown {
     if (!Object.hasOwn(this.template.Parameters, name))
       return new Unknown(`is ${name}, which is not known until deployment`, name);
-    const { Type: type = '', Default: given, NoEcho: hidden } = this.template.Parameters[name] ?? {};
+    const { Type: type = '', Default: given, NoEcho: hidden, isPassed } = this.template.Parameters[name] ?? {};
     const unknown = (why: string): Unknown => new Unknown(`is the parameter ${name}, which ${why}`, name);
     // Its default is the name of an SSM parameter, not the value.
     if (type.startsWith('AWS::SSM::Parameter::Value')) return unknown('is read from SSM at deployment');
     if (symbolOf(hidden).toLowerCase() === 'true') return unknown('is NoEcho');
-    if (!isScalar(given) || given === '') return unknown('has no default');
-    this.defaults.set(name, String(given));
+    if (!isScalar(given) || given === '')
+      return unknown(isPassed ? 'the parent stack sets at deployment' : 'has no default');
+    if (!isPassed) this.defaults.set(name, String(given));
     return type.includes('List')
       ? String(given)
           .split(',')

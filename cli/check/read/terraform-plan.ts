@@ -62,7 +62,7 @@ const planSchema = z.object({
   terraform_version: z.string().optional(),
   applyable: z.boolean().optional(),
   resource_drift: z
-    .array(z.object({ address: z.string(), change: z.object({ actions: z.array(z.string()) }) }))
+    .array(z.object({ address: z.string().default(''), change: z.object({ actions: z.array(z.string()) }) }))
     .nullish(),
   resource_changes: z.array(instanceSchema).nullish(),
   deferred_changes: z

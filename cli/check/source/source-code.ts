@@ -32,7 +32,7 @@ export class SourceCode {
   static async open(root: string): Promise<SourceCode> {
     const refuse = (why: string): Failure =>
       new Failure(EXIT.badInput, `--source ${root} ${why}. Name the folder in which the plan was made.`);
-    const found = statSync(root, { throwIfNoEntry: false });
+    const found = existsSync(root) ? statSync(root) : undefined;
     if (!found?.isDirectory()) throw refuse(found ? 'is not a folder' : 'does not exist');
     if (filesIn(root).length === 0) throw refuse('has no .tf file');
     return new SourceCode(root, await hclParser());
