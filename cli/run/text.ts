@@ -39,12 +39,10 @@ export function aftermathLines(session: Session, group: PlannedGroup, answer: Fa
   const dropped = answer.dropped.filter((rule) => !isUnsure(rule));
   const lost = [
     ...answer.lost,
-    ...answer.dropped
-      .filter(isUnsure)
-      .map((rule) => ({
-        rule,
-        why: "The plan does not know the new list, so a restore waits for CloudTrail's events.",
-      })),
+    ...answer.dropped.filter(isUnsure).map((rule) => ({
+      rule,
+      why: "The plan does not know the new list, so a restore waits for CloudTrail's events.",
+    })),
     ...group.lacked.map((rule) => ({ rule, why: 'It was missing already when the deploy began.' })),
   ];
   const listed = (title: string, sign: string, rules: Rule[]): string[] =>

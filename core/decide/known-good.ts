@@ -76,9 +76,9 @@ export function presentRules(record: GroupRecord, live: readonly Rule[], journal
     const known = before && { ...provenanceOf(before), rule, putBack: !!wasRemoved(rule)?.told || before.putBack };
     if (added && isOwn(added)) {
       // The event that says whose it was may come after the restore.
-      const owner = journal.history(rule).findLast(({ effect, call }) => effect === 'added' && !isOwn(call))
-        ?.call.caller;
-      return { ...known, rule, owner: owner ?? known?.owner, since: added.at, restoredAt: added.at };
+      const theirs = journal.history(rule).findLast(({ effect, call }) => effect === 'added' && !isOwn(call))?.call;
+      const entry = known ?? { rule, since: now };
+      return { ...(theirs ? addedBy(theirs, entry) : entry), since: added.at, restoredAt: added.at };
     }
     if (added) return addedBy(added, known ?? { rule, since: now });
     const created = before ? undefined : bornWith(record, journal, rule);
