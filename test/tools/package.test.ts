@@ -73,6 +73,15 @@ describe.each([
     await expect(tsc('--noEmit', '--skipLibCheck', 'mistake.ts')).rejects.toThrow('empty-grup');
   });
 
+  it('has the parser that --source needs', async () => {
+    writeFileSync(join(cwd, 'main.tf'), '\nresource "aws_security_group_rule" "postgres" {}\n');
+    const plan = join(repository, 'test/check/fixtures/plan.json');
+    await expect(sgGuardrail('check', plan, '--source', '.')).rejects.toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('main.tf:2'),
+    });
+  });
+
   it('runs the command line', async () => {
     const ssh = { IpProtocol: 'tcp', FromPort: 22, ToPort: 22, IpRanges: [{ CidrIp: '0.0.0.0/0' }] };
     const group = {

@@ -35,6 +35,8 @@ export function quotaOf(group: Group, limit: number, allowance: Allowance): Quot
       ),
       ...adding.flatMap(addedBy),
     ];
+    const isSurelyWithin = peak.length <= limit && peak.every(({ peer }) => peer.kind !== 'prefix-list');
+    if (isSurelyWithin) continue;
     const together = existingTogether(owners, peak, allowance);
 
     for (const family of ['ipv4', 'ipv6'] as const) {
