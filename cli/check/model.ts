@@ -152,8 +152,8 @@ export interface Input extends Reading {
   file: string;
   /** For one of several inputs in a file: that file, and the line if the input has only one. */
   origin?: { file: string; line?: number };
-  /** A state is a plan without a change. */
-  format: 'plan' | 'preview' | 'template' | 'listing';
+  /** A `state` is Terraform's, and an `export` is Pulumi's state. */
+  format: 'plan' | 'state' | 'preview' | 'export' | 'template' | 'listing';
 }
 
 /** An id means the same in every file, and an address only in its own. */

@@ -9,7 +9,7 @@ export function located(report: Report, inputs: Input[], source?: SourceCode): R
   const byFile = new Map(inputs.map((input) => [input.file, input]));
   const locate = <At extends Place>(place: At, ...standIns: string[]): At => {
     const input = byFile.get(place.file);
-    const addresses = input?.format === 'plan' ? [place.address, ...standIns] : [];
+    const addresses = input && isTerraforms(input) ? [place.address, ...standIns] : [];
     const inSource = addresses.map((address) => source?.placeOf(address)).find(Boolean);
     return { ...place, ...(inSource ?? input?.origin) };
   };
@@ -27,7 +27,7 @@ export function located(report: Report, inputs: Input[], source?: SourceCode): R
 
 /** Code of another plan would give wrong lines, and wrong locals. Throws `Failure`. */
 export function requireOwnSource(inputs: Input[], source: SourceCode): void {
-  const plans = inputs.filter(({ format }) => format === 'plan');
+  const plans = inputs.filter(isTerraforms);
   if (plans.length === 0)
     throw new Failure(EXIT.badInput, '--source needs a Terraform or OpenTofu plan among the inputs.');
   for (const { file, sightings } of plans) {
@@ -39,4 +39,8 @@ export function requireOwnSource(inputs: Input[], source: SourceCode): void {
     const problem = `--source ${source.root} declares none of the groups and rules of ${file}, such as ${first.place.address}.`;
     throw new Failure(EXIT.badInput, plainText(`${problem} Name the folder in which the plan was made.`));
   }
+}
+
+function isTerraforms({ format }: Input): boolean {
+  return format === 'plan' || format === 'state';
 }

@@ -28,9 +28,12 @@ export async function readPlansAndRules(
 ): Promise<Inputs> {
   const inputs = readEach(files, readWithTargets);
   const plans = inputs.filter((input): input is PlanInput => input.format === 'plan');
-  const other = inputs.find(({ format }) => format === 'template' || format === 'preview');
+  const other = inputs.find(({ format }) => format !== 'plan' && format !== 'listing');
   const refuse = (message: string): Failure => new Failure(EXIT.badInput, plainText(message));
-  if (other) throw refuse(`${other.file} is a ${other.format}. imports writes blocks only for Terraform and OpenTofu.`);
+  if (other)
+    throw refuse(
+      `imports needs a plan, and not the ${other.format} in ${other.file}. It writes blocks only for Terraform and OpenTofu.`,
+    );
   if (plans.length === 0) throw refuse(`None of the files is a plan. ${SHOW_PLAN.replace('check that', 'name that')}`);
   const listings = inputs.filter(({ format }) => format === 'listing');
   if (listings.length === 0 && !options.live)

@@ -34,10 +34,17 @@ export function plannedGroups(paths: string[]): PlannedGroup[] {
   const inputs = readInputs(paths);
   const other = inputs.find(({ format }) => format !== 'plan' && format !== 'preview');
   if (other) {
-    const advice = other.format === 'template' ? 'CloudFormation rolls a failed update back by itself.' : SHOW_PLAN;
+    const advice =
+      other.format === 'template'
+        ? 'CloudFormation rolls a failed update back by itself.'
+        : other.format === 'export'
+          ? 'Run `pulumi preview --json --show-sames`.'
+          : SHOW_PLAN.replace('check that', 'name that');
     throw new Failure(
       EXIT.badInput,
-      plainText(`${other.file} is a ${other.format}, and --plan needs a Terraform plan or a Pulumi preview. ${advice}`),
+      plainText(
+        `--plan needs a Terraform plan or a Pulumi preview, and not the ${other.format} in ${other.file}. ${advice}`,
+      ),
     );
   }
   const sightings = inputs.flatMap((input) => input.sightings).filter(({ id }) => GROUP_ID.test(id));

@@ -232,6 +232,7 @@ describe('run', () => {
 
   it.each([
     ['a template', { Resources: {} }, 'rolls a failed update back'],
+    ['a state', { format_version: '1.0', values: {} }, 'terraform plan -out'],
     ['cut short', '{"resource_changes": [', 'cut short'],
   ])('does not start the deploy when the plan is %s', async (_, content, cause) => {
     expect(await started(content, {}).ended).toEqual({ code: 2, out: '', error: expect.stringContaining(cause) });

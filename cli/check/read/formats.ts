@@ -27,11 +27,11 @@ export function readDocument(document: Document, file: string, allowance: Allowa
     return input('plan', readTerraform(value, file, allowance, options));
   // A state does not say what a deploy changes, so it has no before.
   if (has('format_version') && has('values'))
-    return input('plan', readTerraform(value, file, allowance, { source: options.source }));
+    return input('state', readTerraform(value, file, allowance, { source: options.source }));
   if (has('Resources', 'AWSTemplateFormatVersion'))
     return input('template', readTemplate(value, file, resourceLines, allowance));
   if (isRecord(value) && holds(value.deployment, ['manifest', 'resources']))
-    return input('preview', readPulumi(parseExport(value), file, allowance, {}));
+    return input('export', readPulumi(parseExport(value), file, allowance, {}));
   if (has('steps', 'changeSummary', 'diagnostics') && !has('format_version'))
     return input('preview', readPulumi(parsePreview(value), file, allowance, options));
   if (has('ChangeSetId', 'ChangeSetName')) throw new BadInput(CHANGE_SET);
