@@ -151,7 +151,14 @@ function inOrder(touches: Touch[], wasKnown: boolean, seenIds: Set<string | unde
     else if (added.some(survived)) present = true;
     else if (added.every(({ rule }) => rule.id && removed.some((touch) => touch.rule.id === rule.id))) present = false;
     added.sort((a, b) => Number(survived(a)) - Number(survived(b)));
-    return present ? [...removed, ...added] : [...added, ...removed];
+    if (present) return [...removed, ...added];
+    // The copy that a read has shown went before the one that was added and revoked within this second.
+    const isOfNewCopy = ({ rule: { id } }: Touch): boolean =>
+      id !== undefined && added.some(({ rule }) => rule.id === id);
+    const first = removed.some(isOfNewCopy)
+      ? removed.filter((touch) => touch.rule.id && seenIds.has(touch.rule.id) && !isOfNewCopy(touch))
+      : [];
+    return [...first, ...added, ...removed.filter((touch) => !first.includes(touch))];
   });
 }
 

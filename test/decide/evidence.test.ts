@@ -235,6 +235,11 @@ table(
       { added: 'app', holds: 'too-late', open: 1 },
     ],
     [
+      "may come in the same second as another session's healthy replace",
+      [pulumi.revokes('app'), pulumi.adds('app'), failedReplace('app')],
+      { added: 'app' },
+    ],
+    [
       'leaves out what it did not ask for again',
       [terraform.revokes('app cache'), terraform.failsToAdd('app')],
       { added: 'app', open: 0 },
