@@ -1,4 +1,4 @@
-import type { Delivery } from '../../core/decide/watch/reminder.js';
+import type { Received } from '../../core/decide/watch/reminder.js';
 import { groupBy } from '../../core/group-by.js';
 import { sendHeld } from '../act/send-held.js';
 import { reportUnreadable } from '../act/unreadable.js';
@@ -100,7 +100,7 @@ async function route(services: Services & { inbox: Inbox }, message: Message): P
   return groupId ? { message, content, groupId } : drop('The default VPC has no group of that name.');
 }
 
-function newsIn(tasks: readonly Task[], inBacklog: boolean): Delivery {
+function newsIn(tasks: readonly Task[], inBacklog: boolean): Received {
   const reminders = tasks.flatMap(({ content }) =>
     content.kind === 'reminder' && content.reminder.type === 'look' ? content.reminder : [],
   );

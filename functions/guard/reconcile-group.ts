@@ -1,5 +1,5 @@
 import { noteCalls } from '../../core/decide/note-calls.js';
-import { type Delivery, needsReminder } from '../../core/decide/watch/reminder.js';
+import { needsReminder, type Received } from '../../core/decide/watch/reminder.js';
 import { whatIsDue } from '../../core/decide/watch/schedule.js';
 import { type GroupRecord, hasWork, leased } from '../../core/model/record.js';
 import { SECOND } from '../../core/time.js';
@@ -15,7 +15,7 @@ import { GroupReader } from './group-reader.js';
 const LEASE = 30 * SECOND;
 
 /** Notes the calls, does whatever is due, and leaves a reminder for what is not due yet. */
-export async function reconcileGroup(services: Services, groupId: string, news: Delivery): Promise<void> {
+export async function reconcileGroup(services: Services, groupId: string, news: Received): Promise<void> {
   const { settings, clock } = services;
   const reader = new GroupReader(services);
   const found: GroupRecord[] = [];

@@ -14,9 +14,6 @@ export type Intent = 'wanted' | 'closed' | 'unclear';
 
 export type State = 'open' | 'closed';
 
-/** An alert may say whether it needs an answer, and how its incident ended. */
-export type ToldAlert = Alert & { state?: State; ending?: 'fixed' | 'accepted' | 'deleted' | 'expired' };
-
 export interface Caller {
   /** Who it is. A deploy tool has one name under any role. */
   name: string;
@@ -99,7 +96,7 @@ export interface Group {
 export interface Published {
   at: number;
   invocation: Invocation;
-  alert: ToldAlert;
+  alert: Alert;
 }
 
 /** What the `status` action answered. */

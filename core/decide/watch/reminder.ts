@@ -2,7 +2,7 @@ import type { GroupRecord } from '../../model/record.js';
 import type { Call } from '../../trail/call.js';
 
 /** What one batch of messages holds about one group. */
-export interface Delivery {
+export interface Received {
   calls: Call[];
   /** The times that its reminders were sent for. */
   remindedOf: number[];
@@ -18,7 +18,7 @@ export interface Delivery {
  * Whether an invocation must send the delayed message for the `dueAt` that it leaves. That is the duty of whoever
  * changes the time. `found` is each version of the record that the invocation read before it acted.
  */
-export function needsReminder(news: Delivery, found: readonly GroupRecord[], left: GroupRecord): boolean {
+export function needsReminder(news: Received, found: readonly GroupRecord[], left: GroupRecord): boolean {
   const { dueAt } = left.watch;
   if (dueAt === undefined) return false;
   // A write that seemed to lose may have been our own, with only its answer lost. If our calls are not there, it was not.

@@ -1,3 +1,4 @@
+import type { Alert } from '../../../core/alerts/alert.js';
 import type { StoredRule } from '../../../sandbox/ec2/rule.js';
 import {
   type Call,
@@ -8,7 +9,6 @@ import {
   type Published,
   type Request,
   type Snapshot,
-  type ToldAlert,
   type Truth,
 } from '../truth.js';
 import { HOUR, MINUTE, SECOND } from '../world/scheduler.js';
@@ -120,10 +120,7 @@ export function placesTaken({ groups }: Truth, groupId: string, from: number, to
 export function alertsAbout({ alerts }: Truth, group: Group): Published[] {
   const unfolded = alerts.flatMap((published) => {
     const entries = published.alert.digest?.groups.filter(({ outcome }) => outcome) ?? [];
-    return [
-      published,
-      ...entries.map((entry) => ({ ...published, alert: { ...published.alert, ...entry } as ToldAlert })),
-    ];
+    return [published, ...entries.map((entry) => ({ ...published, alert: { ...published.alert, ...entry } as Alert }))];
   });
   return unfolded
     .filter(({ alert }) => alert.groupId === group.id)

@@ -1,4 +1,5 @@
-import { type Call, type Intent, keyOf, type ToldAlert } from '../truth.js';
+import type { Alert } from '../../../core/alerts/alert.js';
+import { type Call, type Intent, keyOf } from '../truth.js';
 import { type Scheduler, START } from './scheduler.js';
 
 /** A history as lines of text. They are only put together for one that has failed. */
@@ -47,7 +48,7 @@ export function alertText({
   changes,
   digest,
   operator,
-}: ToldAlert): string {
+}: Alert): string {
   const lists = {
     findings: findings.map(({ check, direction }) => `${check} ${direction}`),
     holds,

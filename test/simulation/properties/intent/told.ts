@@ -1,4 +1,5 @@
-import type { Group, Published, State, ToldAlert, ToldRule, Truth } from '../../truth.js';
+import type { Alert } from '../../../../core/alerts/alert.js';
+import type { Group, Published, State, ToldRule, Truth } from '../../truth.js';
 
 // What the published alerts say about a group, whether in one of their own or in a digest.
 
@@ -12,7 +13,7 @@ export interface Report {
   incidentId: string | undefined;
   groupId: string | null;
   state: State;
-  ending: ToldAlert['ending'];
+  ending: Alert['ending'];
   /** Every rule that it names as gone. */
   mentioned: ToldRule[];
   /** The rules of an emptied direction or a failed deploy, of `lost-rules`, and of `open-to-world`. */
@@ -21,8 +22,8 @@ export interface Report {
   exposed: ToldRule[];
 }
 
-type Subject = Pick<ToldAlert, 'groupId' | 'findings' | 'holds' | 'ending' | 'missing' | 'leftOut' | 'changes'> &
-  Partial<Pick<ToldAlert, 'incidentId' | 'state' | 'outcome' | 'time'>>;
+type Subject = Pick<Alert, 'groupId' | 'findings' | 'holds' | 'ending' | 'missing' | 'leftOut' | 'changes'> &
+  Partial<Pick<Alert, 'incidentId' | 'state' | 'outcome' | 'time'>>;
 
 export function reportsOf({ alerts }: Truth): Report[] {
   return alerts.flatMap((published) => {

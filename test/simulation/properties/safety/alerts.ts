@@ -1,14 +1,5 @@
-import {
-  type Call,
-  type Group,
-  has,
-  isOwn,
-  keyOf,
-  type Published,
-  rulesAt,
-  type ToldAlert,
-  type Truth,
-} from '../../truth.js';
+import type { Alert } from '../../../../core/alerts/alert.js';
+import { type Call, type Group, has, isOwn, keyOf, type Published, rulesAt, type Truth } from '../../truth.js';
 import { clockTime } from '../../world/diary.js';
 import { MINUTE } from '../../world/scheduler.js';
 import { alertsAbout, decisions } from '../contract.js';
@@ -96,10 +87,10 @@ function checkRepeats({ alerts: all, faults, groups, requests }: Truth, trials: 
   }
 }
 
-function gist({ groupId, incidentId, outcome, state, ending, findings, holds, operator, digest }: ToldAlert): string {
+function gist({ groupId, incidentId, outcome, state, ending, findings, holds, operator, digest }: Alert): string {
   // Two incidents of one group may expire in the same sweep.
   if (ending) return `${incidentId} ${ending}`;
-  const found = (some: ToldAlert['findings']): string =>
+  const found = (some: Alert['findings']): string =>
     some.map(({ check, rules }) => `${check} ${rules.map(keyOf)}`).join();
   const entries = digest?.groups.map((group) => `${group.incidentId ?? group.groupId} ${found(group.findings)}`);
   return `${groupId} ${outcome} ${state} ${found(findings)} ${holds} ${operator?.action} ${entries}`;
