@@ -106,6 +106,11 @@ export function addInstallCommands(program: Command, connect: () => Promise<Sess
     .option('--digest', 'send the digest of findings again')
     .action(async (options) => exitWith((await import('./commands/sweep.js')).sweep(await connect(), options)));
   program
+    .command('test-alert')
+    .description("send an open and a closed test message through every channel, and show each one's answer")
+    .argument('[group]', `${GROUP}: show which routes match it, and test only the channels that get its alerts`)
+    .action(async (group) => exitWith((await import('./commands/test-alert.js')).testAlert(await connect(), group)));
+  program
     .command('drill')
     .description('prove an install: break a scratch group and time its restore')
     .option('--vpc <id>', 'where to create the group (default: the default VPC, or else any)')

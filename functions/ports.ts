@@ -1,4 +1,5 @@
 import type { Alert } from '../core/alerts/alert.js';
+import type { Subscription } from '../core/decide/suspended-emails.js';
 import type { Group } from '../core/rules/group.js';
 import type { Rule } from '../core/rules/rule.js';
 
@@ -67,9 +68,9 @@ export type Reminder =
 /** The most messages that the guard is given at once. */
 export const BATCH_SIZE = 10;
 
-export interface Queue {
+export interface Queue<Message = Reminder> {
   /** The delay is at most 900 seconds. */
-  send(reminder: Reminder, delaySeconds: number): Promise<void>;
+  send(message: Message, delaySeconds: number): Promise<void>;
 }
 
 export interface Topic {
@@ -83,8 +84,8 @@ export interface SubscriptionCount {
 }
 
 export interface Subscriptions {
-  /** Null when SNS would not say. */
-  count(): Promise<SubscriptionCount | null>;
+  topicArn: string;
+  list(): Promise<Subscription[]>;
 }
 
 export interface TrailStatus {

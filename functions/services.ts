@@ -1,3 +1,4 @@
+import type { ChannelResult, ChannelTest } from '../core/channels/channel-test.js';
 import type { Context } from '../core/decide/context.js';
 import type { Settings } from '../core/policy/settings.js';
 import type { Bucket, Clock, Ec2, Log, Queue, Subscriptions, Topic, Trails } from './ports.js';
@@ -17,13 +18,14 @@ export interface Services {
   log: Log;
 }
 
-/** The guard's bundle does without the CloudTrail client. */
-export interface ServicesWithTrails extends Services {
+/** The guard's bundle does without these. */
+export interface SweepServices extends Services {
   trails: Trails;
+  subscriptions: Subscriptions;
 }
 
-export interface ControlServices extends ServicesWithTrails {
-  subscriptions: Subscriptions;
+export interface ControlServices extends SweepServices {
+  testChannels(test: ChannelTest): Promise<ChannelResult[]>;
 }
 
 export function contextOf({ settings, account, region, ownRoles, clock }: Services): Context {

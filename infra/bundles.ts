@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 
-export const FUNCTION_NAMES = ['guard', 'sweep', 'control', 'slack'] as const;
+export const FUNCTION_NAMES = ['guard', 'sweep', 'control', 'channels'] as const;
 export type FunctionName = (typeof FUNCTION_NAMES)[number];
 
 /** Found by the package's name, because this code runs from the source tree and from several places in dist/. */

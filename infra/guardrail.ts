@@ -8,11 +8,11 @@ import type { SettingsInput } from '../core/policy/settings.js';
 import { parseSettings } from './parse-settings.js';
 import { addAlarms } from './resources/alarms.js';
 import { createBucket, createTrail } from './resources/buckets.js';
+import { addChannels } from './resources/channels.js';
 import { addDashboard } from './resources/dashboard.js';
 import { createFunctions } from './resources/functions.js';
 import { admitServices } from './resources/key.js';
 import { createQueues } from './resources/queues.js';
-import { addSlack } from './resources/slack.js';
 import { addEmails, admitAlarms, createTopic } from './resources/topic.js';
 import { addTriggers } from './resources/triggers.js';
 import { refuseOtherWriters } from './resources/writers.js';
@@ -55,12 +55,10 @@ export class SecurityGroupGuardrail extends Construct {
     const parts = { settings, key, bucket: this.bucket, topic: this.topic, ...createQueues(this, key) };
     const functions = createFunctions(this, parts);
     this.controlFunction = functions.control;
-    refuseOtherWriters(parts, functions.roles, topic === undefined);
-    const slackDeadLetters = settings.slackWebhookSecret
-      ? addSlack(this, parts, settings.slackWebhookSecret, functions.create)
-      : undefined;
+    const channels = addChannels(this, parts, functions);
+    refuseOtherWriters(parts, functions.roles, topic === undefined, channels?.role);
     const sweepRules = addTriggers(this, parts, functions);
-    const alarms = addAlarms(this, parts, sweepRules, slackDeadLetters);
+    const alarms = addAlarms(this, parts, sweepRules, channels?.deadLetters);
     if (settings.dashboard) addDashboard(this, parts, functions, alarms);
 
     // The command line finds the install by these keys, so they do not depend on the construct's path.

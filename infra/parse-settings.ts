@@ -68,10 +68,10 @@ function fieldsAsMeant(shape: z.core.$ZodShape, given: Record<string, unknown>):
   return Object.fromEntries([...fields].filter(([, value]) => value !== undefined));
 }
 
-/** A list whose last entry was commented out has no value either. Where an empty one is a mistake, so is that. */
+/** A list or a `match` whose last entry was commented out has no value either. Where an empty one is a mistake, so is that. */
 function refusedAsEmpty(schema: z.core.$ZodType): object | undefined {
   const { type } = definitionFor(schema, undefined);
-  const empty = type === 'array' ? [] : type === 'record' ? {} : undefined;
+  const empty = type === 'array' ? [] : type === 'record' || type === 'object' ? {} : undefined;
   return z.safeParse(schema, empty).success ? undefined : empty;
 }
 

@@ -1,13 +1,14 @@
+import { CHANNELS, type Destination, destinationsOf, wants } from '../core/policy/routes.js';
 import type { Settings } from '../core/policy/settings.js';
 import { DAY } from '../core/time.js';
 
 /** Valid settings that are probably not what their author wants. The id lets a CDK app acknowledge the warning. */
 export function settingsWarnings(settings: Settings, hasOwnTopic: boolean, now: number): Map<string, string> {
   const warnings = new Map<string, string>();
-  if (!hasOwnTopic && settings.email.length === 0 && !settings.slackWebhookSecret) {
+  if (!hasOwnTopic && settings.email.length === 0 && !destinationsOf(settings).some(getsEverything)) {
     warnings.set(
       'noDestination',
-      'Alerts have no destination. Set email or slackWebhookSecret, or subscribe to the topic.',
+      `${destinationsOf(settings).length > 0 ? 'Some alerts' : 'Alerts'} have no destination. Set email, slackWebhookSecret or teamsWebhookSecret, or subscribe to the topic.`,
     );
   }
   for (const [index, { until }] of settings.overrides.entries()) {
@@ -27,4 +28,9 @@ export function settingsWarnings(settings: Settings, hasOwnTopic: boolean, now: 
     );
   }
   return warnings;
+}
+
+/** A pager gets only what is critical, a route only its groups, and Security Hub only what stays open. */
+function getsEverything(destination: Destination): boolean {
+  return CHANNELS[destination.channel].shows === 'chat' && wants(destination, { severity: 'info' });
 }

@@ -11,9 +11,11 @@ import { Ec2 } from './services/ec2.js';
 import { EventBus } from './services/event-bus.js';
 import { S3 } from './services/s3.js';
 import { SecretsManager } from './services/secrets-manager.js';
+import { SecurityHub } from './services/security-hub.js';
 import { Sns } from './services/sns.js';
 import { Sqs } from './services/sqs.js';
 import { sts } from './services/sts.js';
+import { Vendors } from './vendors/vendors.js';
 
 /** A port, and the warm threads whose environment names it. One account after another uses it. */
 interface Host {
@@ -49,6 +51,8 @@ export class Cloud {
   readonly cloudformation = new CloudFormation();
   readonly cloudtrail = new CloudTrail();
   readonly secretsmanager = new SecretsManager();
+  readonly securityhub = new SecurityHub();
+  readonly vendors = new Vendors(this.secretsmanager.secrets, () => this.clock.now());
   readonly sts = sts;
   readonly policies = new ResourcePolicies();
   readonly gateway: Gateway;
@@ -102,6 +106,7 @@ export class Cloud {
     this.#stopped = true;
     this.host.answer = undefined;
     this.clock.stop();
+    this.vendors.close();
     for (const invocation of this.lambda.running) invocation.kill();
     await this.lambda.idle();
     freeHosts.push(this.host);

@@ -59,7 +59,7 @@ function verdictLines(played: Played, { bold, green, red }: Colours): string[] {
   if (played.outcome === 'passed') {
     return [
       bold(green(`Drill passed: ${played.seconds.toFixed(1)} s from the failed call to restored rules.`)),
-      'Check that its "restored" alert reached you: the drill cannot see your inbox or Slack.',
+      'Check that its "restored" alert reached you: the drill cannot see your inbox or your channels.',
     ];
   }
   return [

@@ -1,5 +1,6 @@
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
+import { destinationName } from '../../core/policy/routes.js';
 import type { Cut, Forecast, GroupStatus, Status } from '../../functions/control/answers.js';
 import { cutOf } from '../cut.js';
 import { EXIT } from '../failure.js';
@@ -8,6 +9,7 @@ import { pagesOf } from '../pages.js';
 import { type Session, whereText } from '../session.js';
 import { openLines } from '../status/open.js';
 import type { Colours } from '../terminal.js';
+import { audienceText } from '../text/audience.js';
 import { pauseText } from '../text/pauses.js';
 import { row } from '../text/row.js';
 import { accessText, countsText, groupText } from '../text/rules.js';
@@ -23,7 +25,8 @@ export async function status(session: Session, group: string | undefined): Promi
     '',
     ...openLines(session, answer, colours),
   ]);
-  const isWorking = answer.trail.logging !== false && answer.subscriptions?.confirmed !== 0;
+  const unheard = answer.suspendedEmails.length + answer.failingChannels.length;
+  const isWorking = answer.trail.logging !== false && answer.subscriptions?.confirmed !== 0 && unheard === 0;
   const faults =
     answer.open.length + answer.openNotShown + answer.unreadable.length + (answer.group?.missing.length ?? 0);
   return isWorking && faults === 0 ? EXIT.ok : EXIT.attention;
@@ -46,7 +49,20 @@ function installLines(answer: Status, now: number, colours: Colours): string[] {
   return [
     row('Mode', answer.mode === 'restore' ? 'restore' : yellow('alert: nothing is restored automatically')),
     row('Trail', `${logging}. ${plainText(trail.detail)}`),
-    row('Alerts', audienceText(answer, colours)),
+    row('Alerts', audienceText(answer.subscriptions, colours)),
+    ...answer.suspendedEmails.map((address) =>
+      row('Suspended', red(`SNS no longer delivers to ${plainText(address)}`)),
+    ),
+    ...answer.failingChannels.map(({ since, why, waiting, ...destination }) =>
+      row(
+        'Undelivered',
+        red(
+          plainText(
+            `${counted(waiting, 'message')} for ${destinationName(destination)}, failing since ${momentText(since, now)}: ${why}`,
+          ),
+        ),
+      ),
+    ),
     row('Last event', momentText(answer.lastEvent, now)),
     row('Last sweep', momentText(answer.lastSweep, now)),
     row(
@@ -62,14 +78,6 @@ function installLines(answer: Status, now: number, colours: Colours): string[] {
     ),
     ...answer.unreadable.map((key) => row('Unreadable', red(plainText(key)))),
   ];
-}
-
-function audienceText({ subscriptions }: Status, { red, yellow }: Colours): string {
-  if (!subscriptions) return `${yellow('unknown')}. The topic's subscriptions could not be read.`;
-  const { confirmed, pending } = subscriptions;
-  const waiting = `${counted(pending, 'subscription')} still to be confirmed, by the link in SNS's e-mail.`;
-  if (confirmed > 0) return `go to ${counted(confirmed, 'subscription')}.${pending > 0 ? ` ${yellow(waiting)}` : ''}`;
-  return `${red('GO TO NOBODY')}. ${pending > 0 ? waiting : 'Set email or slackWebhookSecret, and deploy again.'}`;
 }
 
 function groupLines(group: GroupStatus, { quarantined }: Status, now: number, colours: Colours): string[] {

@@ -58,6 +58,9 @@ export const groupSummarySchema = z.object({
   /** From here on, the fields of an alert that was folded into the digest. */
   outcome: z.optional(z.enum(OUTCOMES)),
   time: z.optional(z.string()),
+  vpcId: z.optional(z.string()),
+  /** Only those that a route looks at, to leave room for the other groups. */
+  groupTags: z.optional(tagsSchema),
   ending: z.optional(z.enum(ENDINGS)),
   changes: z.optional(changesSchema),
   missing: z.optional(z.array(ruleSchema)),
@@ -128,6 +131,10 @@ export const alertSchema = z.object({
   mayBeUnwanted: z.optional(z.boolean()),
   /** A deploy tool revoked the rules, so its state does not know them once they are restored. */
   revokedByDeployTool: z.optional(z.boolean()),
+  /** An e-mail address that was confirmed, and to which SNS no longer delivers. */
+  suspendedEmail: z.optional(z.string()),
+  /** It comes from `test-alert`, and nothing is wrong. */
+  test: z.optional(z.boolean()),
   /** Further facts, each a sentence. In a message without findings, the first says what happened. */
   notes: z.array(z.string()),
   /** What was asked of the control function. `reason` is a user's text. */
@@ -156,7 +163,7 @@ export const alertSchema = z.object({
   ),
 });
 
-/** What happened, as data. `alerts/` turns it into e-mail, JSON and Slack blocks. */
+/** What happened, as data. `alerts/` turns it into an outline for people, and into JSON for programs. */
 export type Alert = z.infer<typeof alertSchema>;
 export type Operator = z.infer<typeof operatorSchema>;
 

@@ -11,12 +11,26 @@ export function digestSteps(alert: Alert, { groups }: NonNullable<Alert['digest'
     awsLine(alert, { action: 'sweep', digest: true }),
     cliLine(alert.region, ['check'], { live: true }),
   );
-  const unwanted = latestEntries(groups).filter(({ mayBeUnwanted }) => mayBeUnwanted);
   return [
     ...openSteps(alert, openEntries(groups).length > 0),
+    ...endedSteps(alert, groups),
+    ...(groups.some(({ incidentId }) => !incidentId) ? [review] : []),
+  ];
+}
+
+/** For one route's share of a digest. The digest's id would also restore or accept other teams' groups. */
+export function shareSteps(alert: Alert, groups: readonly GroupSummary[]): Step[] {
+  return [
+    ...eachSteps(alert, openEntries(groups), 'Nobody has answered', 'If the change was not meant, restore'),
+    ...endedSteps(alert, groups),
+  ];
+}
+
+function endedSteps(alert: Alert, groups: readonly GroupSummary[]): Step[] {
+  const unwanted = latestEntries(groups).filter(({ mayBeUnwanted }) => mayBeUnwanted);
+  return [
     ...eachSteps(alert, endedBlocked(groups), 'Traffic is still blocked after', 'If it is needed, restore'),
     ...eachSteps(alert, unwanted, 'The restore may have been unwanted in', 'If so, undo', { undo: true }),
-    ...(groups.some(({ incidentId }) => !incidentId) ? [review] : []),
   ];
 }
 

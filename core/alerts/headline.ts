@@ -25,6 +25,8 @@ export function headline(alert: Alert): string {
 
 function outcomeHeadline(alert: Alert): string {
   const { outcome, findings, digest, notes } = alert;
+  if (alert.test)
+    return `Test: ${alert.state === 'open' ? 'an incident opens' : 'the incident closes'}, and nothing is wrong`;
   if (digest) return digestHeadline(alert, digest);
   if (alert.operator) return `Operator: ${operatorAction(alert)}`;
   const group = groupLabel(alert, NAME_LENGTH);

@@ -11,6 +11,7 @@ import { controlStep, step } from './step.js';
 /** The most urgent first. */
 export function nextSteps(alert: Alert): Step[] {
   const { outcome, digest, operator, findings, holds, changes, missing, extra } = alert;
+  if (alert.test) return [];
   if (outcome === 'resolved') return endedSteps(alert);
   if (digest) return digestSteps(alert, digest);
   if (operator) return operatorSteps(alert, operator);
@@ -68,13 +69,18 @@ function endedSteps(alert: Alert): Step[] {
   return [...restoreSteps(alert, when), ...forceSteps(alert, incidentRestore(alert))];
 }
 
-/** A message without findings says that the guardrail cannot see: a stored object is unreadable, or no trail logs. */
+/** A message without findings says that the guardrail cannot see, or is not heard. */
 function blindSteps(alert: Alert): Step[] {
   const status = (sentence: string): Step => controlStep(alert, sentence, statusOrder(alert));
   const check = status('Then check the status.');
   if (alert.outcome === 'failed') {
     const text =
       "If the object's format is newer, upgrade the guardrail. Otherwise put back its previous version (the bucket is versioned), or delete it to start afresh.";
+    return [step(text), check];
+  }
+  if (alert.suspendedEmail) {
+    const text =
+      'In the SNS console, choose Request confirmation on that subscription, and follow the link in the e-mail. If it is no longer listed, take the address out of the settings and deploy, then put it back and deploy again.';
     return [step(text), check];
   }
   if (alert.groupId) return [status('See where the group stands.')];

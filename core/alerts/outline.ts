@@ -10,7 +10,7 @@ import type { Section } from './section.js';
 import { standing } from './standing.js';
 import { clockTime, story } from './story.js';
 
-/** A message for a person, in reading order and without markup. E-mail and Slack both render it. */
+/** A message for a person, in reading order and without markup. E-mail and every channel render it. */
 export interface Outline {
   headline: string;
   /** What the message is about, and its page in the console. */

@@ -13,6 +13,13 @@ export const sweepStateSchema = z.object({
   thoroughAt: z.optional(z.number()),
   /** The open incident about there being no trail. */
   noTrail: z.optional(z.object({ incidentId: z.string(), alertedAt: z.number() })),
+  /** The e-mail addresses that have been confirmed for that topic. One that no longer is has an open incident. */
+  emails: z.optional(
+    z.object({
+      topicArn: z.string(),
+      addresses: z.array(z.object({ address: z.string(), incidentId: z.optional(z.string()) })),
+    }),
+  ),
   lease: z.optional(z.object({ holder: z.string(), until: z.number() })),
 });
 export type SweepState = z.infer<typeof sweepStateSchema>;

@@ -117,6 +117,10 @@ export const requestSchema = z.discriminatedUnion('action', [
   }),
   z.strictObject({ action: z.literal('status'), groupId: groupId.optional(), nextToken: nextGroup }),
   z.strictObject({ action: z.literal('sweep'), digest: z.boolean().describe('Send the digest again.').optional() }),
+  z.strictObject({
+    action: z.literal('test-alert'),
+    groupId: groupId.describe("Test only the channels that get this group's alerts.").optional(),
+  }),
 ]);
 
 export type Payload = z.input<typeof requestSchema>;

@@ -1,4 +1,5 @@
 import { changeChecks, undoesWipes } from './policy.js';
+import { destinationsOf } from './routes.js';
 import type { CheckOptions, GivenSettings, Settings } from './settings.js';
 
 /** Remote administration, databases and file sharing. */
@@ -27,7 +28,7 @@ const ALERTS_PER_MINUTE = 8;
 
 export function withDefaults(given: GivenSettings): Settings {
   const email = [...new Set([given.email].flat())];
-  const peopleListen = email.length > 0 || given.slackWebhookSecret !== undefined;
+  const peopleListen = email.length > 0 || destinationsOf(given).length > 0;
   return {
     ...given,
     email,

@@ -1,7 +1,7 @@
 import type { GroupInfo } from '../rules/group.js';
 import { DAY } from '../time.js';
+import { matches } from './match.js';
 import type { CheckChanges, CheckOptions, Override, Settings } from './settings.js';
-import { matchesWildcard } from './wildcard.js';
 
 /** The settings as they apply to one group. */
 export interface Policy extends Settings {
@@ -10,7 +10,7 @@ export interface Policy extends Settings {
 
 /** The last matching override applies, on top of the account-wide settings. With `merge`, so do those under it. */
 export function policyFor(settings: Settings, group: GroupInfo, now: number): Policy {
-  const matched = settings.overrides.filter((each) => isCurrent(each, now) && matches(each, group));
+  const matched = settings.overrides.filter((each) => isCurrent(each, now) && matches(each.match, group));
   return matched.slice(firstThatApplies(matched)).reduce(overridden, { ...settings, ignore: false });
 }
 
@@ -39,7 +39,7 @@ export interface MatchedOverride {
 }
 
 export function matchedOverrides({ overrides }: Settings, group: GroupInfo, now: number): MatchedOverride[] {
-  const matched = [...overrides.entries()].filter(([, each]) => isCurrent(each, now) && matches(each, group));
+  const matched = [...overrides.entries()].filter(([, each]) => isCurrent(each, now) && matches(each.match, group));
   const first = firstThatApplies(matched.map(([, override]) => override));
   return matched.map(([index, { reason }], position) => ({ index, reason, applies: position >= first }));
 }
@@ -59,13 +59,4 @@ export function changeChecks(checks: CheckOptions, changes: CheckChanges): Check
 
 function isCurrent({ until }: Override, now: number): boolean {
   return until === undefined || now < Date.parse(until) + DAY;
-}
-
-function matches({ match: { groupIds, names, vpcIds, tags = {} } }: Override, group: GroupInfo): boolean {
-  return (
-    (!groupIds || groupIds.includes(group.id)) &&
-    (!names || names.some((name) => matchesWildcard(name, group.name))) &&
-    (!vpcIds || vpcIds.some((id) => id === group.vpcId)) &&
-    Object.entries(tags).every(([key, value]) => group.tags[key] === value)
-  );
 }

@@ -3,6 +3,7 @@ import { parseRange } from '../rules/cidr.js';
 import { GROUP_ID } from '../rules/group.js';
 import { DIRECTIONS } from '../rules/rule.js';
 import { canMatchCaller } from './caller-pattern.js';
+import type { Match } from './match.js';
 import { SEVERITIES } from './severity.js';
 
 // The functions import only this file's types: settings are validated once, at synth time.
@@ -70,19 +71,18 @@ const checkChanges = z.strictObject(
   { error: (issue) => (issue.code === 'unrecognized_keys' ? 'is not a check' : undefined) },
 ) as z.ZodType<CheckChanges, CheckChanges>;
 
-/** Read as not given, an empty list would widen its override to every group that the other keys match. */
-const EMPTY_MATCH = 'must not be empty. If no group is left in it, remove the whole override';
-const someOf = (entry: z.ZodString): z.ZodArray<z.ZodString> => z.array(entry).min(1, EMPTY_MATCH);
-
-const override = z.strictObject({
-  match: z
+/** Read as not given, an empty list would widen its override or route to every group that the other keys match. */
+function matchOf(owner: 'override' | 'route'): z.ZodType<Match, Match> {
+  const empty = `must not be empty. If no group is left in it, remove the whole ${owner}`;
+  const someOf = (entry: z.ZodString): z.ZodArray<z.ZodString> => z.array(entry).min(1, empty);
+  return z
     .strictObject({
       groupIds: someOf(formed(GROUP_ID, 'must be a group id such as sg-0123456789abcdef0')).optional(),
       names: someOf(z.string().min(1)).describe('Group names, with * as a wildcard.').optional(),
       vpcIds: someOf(formed(/^vpc-[0-9a-f]+$/, 'must be a VPC id such as vpc-0123abcd')).optional(),
       tags: z
         .record(z.string(), z.string())
-        .refine((tags) => Object.keys(tags).length > 0, EMPTY_MATCH)
+        .refine((tags) => Object.keys(tags).length > 0, empty)
         .meta({ minProperties: 1 })
         .optional(),
     })
@@ -90,7 +90,11 @@ const override = z.strictObject({
       (match) => Object.values(match).some((given) => given !== undefined),
       'must give groupIds, names, vpcIds or tags. To match every group, write names: ["*"]',
     )
-    .describe('All that are given must match.'),
+    .describe('All that are given must match.');
+}
+
+const override = z.strictObject({
+  match: matchOf('override'),
   merge: z.boolean().describe('Lay it over the earlier overrides that match, instead of replacing them.').optional(),
   mode: mode.optional(),
   checks: checkChanges.optional(),
@@ -103,6 +107,36 @@ const override = z.strictObject({
     .optional(),
 });
 export type Override = z.infer<typeof override>;
+
+/** A secret that is pasted here would end up in the template, so whatever looks like one is refused. */
+const secretName = (notTheSecret: string, secret: string): z.ZodOptional<z.ZodString> =>
+  formed(
+    new RegExp(`^(?!${notTheSecret})[\\w/+=.@-]{1,512}$`),
+    `must be the name of a Secrets Manager secret, not its ARN or the ${secret} itself`,
+  )
+    .describe(`The name of a Secrets Manager secret that holds the ${secret}.`)
+    .optional();
+
+const secrets = {
+  slackWebhookSecret: secretName('.*hooks\\.slack|.*T[A-Z0-9]{8,}\\/B[A-Z0-9]{8,}\\/', 'webhook URL'),
+  teamsWebhookSecret: secretName('.*(\\.office\\.com|\\.azure\\.com|\\.powerplatform\\.com|sig=)', 'workflow URL'),
+  pagerDutySecret: secretName('(?=.*\\d)[A-Za-z0-9]{32}$', 'routing key'),
+};
+
+const route = z
+  .strictObject({
+    match: matchOf('route').optional(),
+    minSeverity: z.enum(SEVERITIES).describe('The route gets no alert below this. By default it gets all.').optional(),
+    ...secrets,
+  })
+  .refine(
+    (given) => Object.keys(secrets).some((key) => given[key as keyof typeof secrets] !== undefined),
+    'must give slackWebhookSecret, teamsWebhookSecret or pagerDutySecret',
+  );
+export type Route = z.infer<typeof route>;
+
+/** Every alert costs each of their channels a read of the bucket, and the function's role names each secret. */
+const MAX_ROUTES = 50;
 
 const email = formed(/^[^\s@,;<>]+@[^\s@,;<>]+\.[^\s@,;<>]+$/, 'must be one e-mail address');
 
@@ -127,12 +161,9 @@ export const settingsSchema = z
       .union([email, z.array(email)])
       .default([])
       .describe('One address or several.'),
-    slackWebhookSecret: formed(
-      /^(?!.*hooks\.slack|.*T[A-Z0-9]{8,}\/B[A-Z0-9]{8,}\/)[\w/+=.@-]{1,512}$/,
-      'must be the name of a Secrets Manager secret, not its ARN or the webhook URL itself',
-    )
-      .describe('The name of a Secrets Manager secret that holds the webhook URL.')
-      .optional(),
+    ...secrets,
+    securityHub: z.boolean().default(false).describe('Keep a finding in Security Hub for each open incident.'),
+    routes: z.array(route).max(MAX_ROUTES).default([]).describe('Further channels, for some groups or severities.'),
     createTrail: z.boolean().default(false).describe('For an account that has no trail.'),
     dashboard: z
       .boolean()
@@ -147,7 +178,7 @@ export const settingsSchema = z
     sweepMinutes: whole(1, 1440).default(15).describe('How often every group is compared with its record.'),
     maxRestoresPerHour: whole(0, 2500).default(20).describe('How many groups may be restored within an hour.'),
     maxAlertsPerMinute: whole(0, 600)
-      .describe('Further alerts share a digest. 0 is no limit. The default is 8 with email or Slack, and otherwise 0.')
+      .describe('Further alerts share a digest. 0 is no limit. By default 8 with email or a channel, otherwise 0.')
       .optional(),
     restoreAfterDeploys: z.boolean().default(false).describe('Also restore rules that a deploy tool just removed.'),
     rulesPerGroup: whole(1, 1000).default(60).describe("The account's quota of rules in one direction, for `check`."),

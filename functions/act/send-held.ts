@@ -51,7 +51,11 @@ async function messagesOf(services: Services, held: Held, sending: Sending): Pro
     if (lane === 'alone') {
       messages.push(...(await pMap(waiting, async (each) => (await alertOf(each)) ?? bareAlert(each, context), all)));
     } else {
-      const entries = await pMap(waiting, async (each) => entryFor(each, await alertOf(each), waiting.length), all);
+      const entries = await pMap(
+        waiting,
+        async (each) => entryFor(each, await alertOf(each), waiting.length, services.settings),
+        all,
+      );
       messages.push(...digestsOf(lane, entries, { sending, catchUp: held.catchUp }, context));
     }
   }

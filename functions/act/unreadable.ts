@@ -3,7 +3,7 @@ import { hash } from '../../core/rules/fingerprint.js';
 import { DAY } from '../../core/time.js';
 import { contextOf, type Services } from '../services.js';
 import { KINDS } from '../store/kinds.js';
-import { type Address, find, UnreadableObject, write } from '../store/objects.js';
+import { type Address, find, ifUnreadable, UnreadableObject, write } from '../store/objects.js';
 import { groupIdIn, readRecord } from '../store/records.js';
 import { BREAKER, HELD, INDEX, PAUSES, SWEEP_STATE } from '../store/shared.js';
 import { publish } from './publisher.js';
@@ -47,13 +47,6 @@ async function isReadable(services: Services, key: string): Promise<boolean> {
   );
   const reading = groupId ? readRecord(services, groupId) : shared && find(services, shared);
   return Promise.resolve(reading).then(() => true, ifUnreadable(false));
-}
-
-function ifUnreadable<Result>(result: Result): (error: unknown) => Result {
-  return (error) => {
-    if (error instanceof UnreadableObject) return result;
-    throw error;
-  };
 }
 
 function dailyKey(subject: string, now: number): string {

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { ChannelId } from '../../core/policy/routes.js';
 import type { Settings } from '../../core/policy/settings.js';
 
 /** What the stack tells its functions about itself. */
@@ -57,7 +58,14 @@ function readSettings(): Settings {
   return JSON.parse(text, (_key, value) => (Array.isArray(value?.$env) ? variable(value.$env[0]) : value));
 }
 
-function variable(name: DeploymentVariable): string {
+/** Only an install that has a channel sets these, and only for the functions that need them. */
+export type ChannelVariable = 'CHANNELS_FUNCTION_NAME' | 'CHANNELS_QUEUE_URL' | `DEAD_LETTERS_OF_${string}`;
+
+export function deadLettersVariable(channel: ChannelId): ChannelVariable {
+  return `DEAD_LETTERS_OF_${channel.toUpperCase().replace('-', '_')}`;
+}
+
+export function variable(name: DeploymentVariable | ChannelVariable): string {
   const value = process.env[name];
   if (value === undefined) throw new Error(`The environment variable ${name} is not set. Deploy the stack again.`);
   return value;

@@ -1,5 +1,5 @@
 import { ChangeMessageVisibilityCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
-import type { Queue } from '../ports.js';
+import type { Queue, Reminder } from '../ports.js';
 import { failingFast } from './client-options.js';
 import type { Deployment } from './deployment.js';
 
@@ -14,12 +14,14 @@ export interface Inbox {
 const LONGEST_DELAY_SECONDS = 900;
 const LONGEST_REASON = 500;
 
-export function awsQueue(deployment: Pick<Deployment, 'region' | 'queueUrl' | 'deadLetterQueueUrl'>): Queue & Inbox {
+export function awsQueue<Message = Reminder>(
+  deployment: Pick<Deployment, 'region' | 'queueUrl' | 'deadLetterQueueUrl'>,
+): Queue<Message> & Inbox {
   const { region, queueUrl: QueueUrl, deadLetterQueueUrl } = deployment;
   const client = new SQSClient({ ...failingFast(region), useQueueUrlAsEndpoint: false });
   return {
-    async send(reminder, delaySeconds) {
-      const MessageBody = JSON.stringify(reminder);
+    async send(message, delaySeconds) {
+      const MessageBody = JSON.stringify(message);
       await client.send(new SendMessageCommand({ QueueUrl, MessageBody, DelaySeconds: wholeDelay(delaySeconds) }));
     },
 

@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Services } from '../services.js';
 import { awsBucket } from './bucket.js';
+import { realClock } from './clock.js';
 import type { Deployment } from './deployment.js';
 import { awsEc2 } from './ec2.js';
 import { awsLog } from './log.js';
@@ -20,7 +20,7 @@ export function awsServices(deployment: Deployment): Services & { inbox: Inbox }
     queue,
     inbox: queue,
     topic: awsTopic(deployment),
-    clock: { now: () => Date.now(), sleep: (milliseconds) => sleep(milliseconds) },
+    clock: realClock,
     log: awsLog(deployment),
   };
 }

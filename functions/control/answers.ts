@@ -1,9 +1,12 @@
 import type { Changes, GroupSummary, Skipped } from '../../core/alerts/alert.js';
+import type { ChannelResult } from '../../core/channels/channel-test.js';
 import type { Forecast } from '../../core/decide/forecast.js';
 import type { Aftermath } from '../../core/decide/operator/failed-deploy.js';
 import type { Judgement } from '../../core/model/judgement.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
 import type { MatchedOverride, Policy } from '../../core/policy/policy.js';
+import type { ChannelId } from '../../core/policy/routes.js';
+import type { Severity } from '../../core/policy/severity.js';
 import type { Diff } from '../../core/rules/diff.js';
 import type { Direction, Rule } from '../../core/rules/rule.js';
 import type { Caller } from '../../core/trail/call.js';
@@ -193,11 +196,26 @@ export interface Status {
   lastEvent: string | null;
   lastSweep: string | null;
   trail: TrailStatus;
-  /** Of the alert topic, Slack included. Null when SNS would not say. */
+  /** Of the alert topic, the channels' one included. Null when SNS would not say. */
   subscriptions: SubscriptionCount | null;
+  /** E-mail addresses that were confirmed, and that got nothing any more at the last sweep. */
+  suspendedEmails: string[];
+  /** The channels that have not taken a message. `why` is their last answer. */
+  failingChannels: { channel: ChannelId; secret?: string; since: string; why: string; waiting: number }[];
   /** Keys of stored objects that are corrupt or of a newer format. */
   unreadable: string[];
   group?: GroupStatus;
+}
+
+export interface Tested {
+  /** `failed` if the topic or a channel did not take both messages. */
+  outcome: 'sent' | 'failed';
+  incidentId: string;
+  /** `error` is SNS's, if it did not take them. */
+  topic: { error?: string; subscriptions: SubscriptionCount | null };
+  channels: ChannelResult[];
+  /** With `groupId`: every route, by its position from 0, and whether the group matches it. */
+  routes?: { index: number; matches: boolean; minSeverity: Severity }[];
 }
 
 /** An answer that would not fit even as one page says how many entries each of its lists lost. */
@@ -218,4 +236,5 @@ export interface Answers {
   resume: Pauses;
   status: Status;
   sweep: Swept;
+  'test-alert': Tested;
 }

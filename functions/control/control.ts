@@ -14,6 +14,7 @@ import { pause, resume } from './pause.js';
 import { quarantine, release } from './quarantine.js';
 import { restore } from './restore.js';
 import { status } from './status.js';
+import { testAlert } from './test-alert.js';
 
 /** The AWS CLI gives up on an invocation after a minute, and then sends it again. */
 const ANSWER_WITHIN = 55 * SECOND;
@@ -59,6 +60,8 @@ function answer(services: ControlServices, request: Request, timeLeft: number): 
       return status(services, request);
     case 'sweep':
       return sweep(services, { timeLeft, digest: request.digest });
+    case 'test-alert':
+      return testAlert(services, request);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Context } from 'aws-lambda';
+import { awsChannelTest } from '../aws/channels-function.js';
 import { readDeployment } from '../aws/deployment.js';
 import { awsServices } from '../aws/services.js';
 import { awsSubscriptions } from '../aws/subscriptions.js';
@@ -10,6 +11,7 @@ const services = {
   ...awsServices(deployment),
   trails: awsTrails(deployment),
   subscriptions: awsSubscriptions(deployment),
+  testChannels: awsChannelTest(deployment),
 };
 
 export async function handler(payload: unknown, context: Context): Promise<object> {

@@ -17,6 +17,7 @@ import { openGroupIds, openIncidents, recordIndex } from '../store/record-index.
 import { readRecord } from '../store/records.js';
 import { BREAKER, PAUSES, SWEEP_STATE } from '../store/shared.js';
 import type { GroupStatus, Status } from './answers.js';
+import { failingChannels, subscriptionCount } from './audience.js';
 import { observeGroup, withFacts } from './group-access.js';
 import { groupsAfter } from './many-groups.js';
 import { pausesInForce } from './pause.js';
@@ -37,13 +38,14 @@ export async function status(services: ControlServices, { groupId, nextToken }: 
     }
   };
   const trailRead = services.trails.status();
-  const [records, pauses, breaker, sweeps, trail, subscriptions, group] = await Promise.all([
+  const [records, pauses, breaker, sweeps, trail, subscriptions, failing, group] = await Promise.all([
     recordIndex(services),
     readShared(PAUSES),
     readShared(BREAKER),
     readShared(SWEEP_STATE),
     trailRead,
-    services.subscriptions.count(),
+    subscriptionCount(services),
+    failingChannels(services, readShared),
     groupId ? trailRead.then((trail) => groupStatus(services, groupId, trail)) : undefined,
   ]);
   requireOwnRecords(sweeps, services);
@@ -67,6 +69,8 @@ export async function status(services: ControlServices, { groupId, nextToken }: 
     lastSweep: timeOrNull(sweeps.finishedAt),
     trail,
     subscriptions,
+    suspendedEmails: sweeps.emails?.addresses.flatMap(({ address, incidentId }) => (incidentId ? address : [])) ?? [],
+    failingChannels: failing,
     unreadable: [...unreadable, ...records.unreadable.map(({ key }) => key)],
     group: group?.status,
   };

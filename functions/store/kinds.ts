@@ -16,7 +16,7 @@ import { recordToFormat2 } from './migrations/record-2.js';
 /** For a format that only adds a field or a value. It needs a number all the same: an older release would drop those. */
 const asItIs: Migration = (older) => older;
 
-/** Everything that is stored. To change a shape, add a migration to its kind, and pin the new format in `test/storage/`. */
+/** Everything that is stored, but for `CHANNEL_KINDS`. To change a shape, add a migration to its kind, and pin the new format in `test/storage/`. */
 export const KINDS = {
   record: { schema: recordSchema, migrations: [recordToFormat2] },
   snapshot: { schema: snapshotSchema, migrations: [asItIs] },

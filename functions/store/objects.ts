@@ -34,6 +34,19 @@ export class UnreadableObject extends Error {
   }
 }
 
+/** A `catch` handler that turns an `UnreadableObject` into `result`. */
+export function ifUnreadable<Result>(result: Result): (error: unknown) => Result {
+  return (error) => {
+    if (error instanceof UnreadableObject) return result;
+    throw error;
+  };
+}
+
+/** The bucket works, but too many write this object at once. */
+export class Contended extends Error {
+  override name = 'Contended';
+}
+
 /** Undefined if there is no such object. An older format is migrated in memory, and stays as it is until it is replaced. */
 export async function find<Value>(
   { bucket }: Storage,
@@ -86,5 +99,5 @@ export async function untilWritten<Result>(
     const result = await attempt(attempts === 0);
     if (result !== undefined) return result;
   }
-  throw new Error(`Others kept writing ${key} first, ${MAX_ATTEMPTS} times in a row.`);
+  throw new Contended(`Others kept writing ${key} first, ${MAX_ATTEMPTS} times in a row.`);
 }

@@ -3,13 +3,14 @@ import { DAY } from '../../core/time.js';
 import { announceAbandonedPauses } from '../act/announce-pauses.js';
 import { remindOfHeld } from '../act/publisher.js';
 import { reportReadable, reportUnreadable } from '../act/unreadable.js';
-import type { ServicesWithTrails } from '../services.js';
+import type { SweepServices } from '../services.js';
 import { read, update } from '../store/objects.js';
 import { recordIndex } from '../store/record-index.js';
 import { HELD, SWEEP_STATE } from '../store/shared.js';
 import { catchingUp } from './catch-up.js';
 import { compareGroups } from './compare.js';
 import { Digest } from './digest.js';
+import { watchEmails } from './email-watch.js';
 import type { Swept } from './swept.js';
 import { watchTrail } from './trail-watch.js';
 
@@ -17,10 +18,7 @@ import { watchTrail } from './trail-watch.js';
 const WORKING_SHARE = 0.7;
 
 /** Takes the first snapshots, and catches what no event announced. It changes no group: that is left to the guard. */
-export async function sweep(
-  services: ServicesWithTrails,
-  options: { timeLeft: number; digest?: boolean },
-): Promise<Swept> {
+export async function sweep(services: SweepServices, options: { timeLeft: number; digest?: boolean }): Promise<Swept> {
   const now = services.clock.now();
   const lease = { holder: crypto.randomUUID(), until: now + options.timeLeft };
   const home = { account: services.account, region: services.region };
@@ -42,6 +40,10 @@ export async function sweep(
       services.log.error('Could not report on the trail', { error });
       return state.noTrail;
     });
+    state.emails = await watchEmails(services, state.emails).catch((error) => {
+      services.log.warn('Could not report on the e-mail subscriptions', { error });
+      return state.emails;
+    });
     const swept = await sweepGroups(services, state, now + options.timeLeft * WORKING_SHARE, options.digest ?? false);
     services.log.info('Swept', { ...swept });
     return swept;
@@ -53,7 +55,7 @@ export async function sweep(
 }
 
 async function sweepGroups(
-  services: ServicesWithTrails,
+  services: SweepServices,
   state: SweepState,
   deadline: number,
   wantsDigest: boolean,

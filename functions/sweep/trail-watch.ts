@@ -1,11 +1,11 @@
 import { trailNotice } from '../../core/decide/notices.js';
 import type { SweepState } from '../../core/model/sweep-state.js';
 import { publish } from '../act/publisher.js';
-import { contextOf, type ServicesWithTrails } from '../services.js';
+import { contextOf, type SweepServices } from '../services.js';
 
 /** Gives the incident about there being no trail, for as long as it is open. */
 export async function watchTrail(
-  services: ServicesWithTrails,
+  services: SweepServices,
   before: SweepState['noTrail'],
 ): Promise<SweepState['noTrail']> {
   const { logging, detail } = await services.trails.status();

@@ -10,7 +10,7 @@ const HARMLESS = /"[^"\\]*"|`[^`$\\]*`|\(\) =>/g;
 const OTHER_STATEMENTS = [
   /^import [^;]+;$/gm,
   /^const [\w$]+ = ".*";$/gm,
-  /^const \w+_registry = new TypeRegistry\(\w+\);$/gm,
+  /^const \w+_registry = (?:new TypeRegistry|TypeRegistry\.for)\(\w+\);$/gm,
   /^\w+_registry\.registerError\([\w$]+, [\w$]+\);$/gm,
   /^export const errorTypeRegistries = \[[\w\s,]*\];$/gm,
 ];

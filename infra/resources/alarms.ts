@@ -11,7 +11,8 @@ import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import type { Rule } from 'aws-cdk-lib/aws-events';
 import type { Queue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { invokeLine } from '../../core/alerts/commands.js';
+import { invokeLine, type Order } from '../../core/alerts/commands.js';
+import { CHANNELS, type ChannelId, partName } from '../../core/policy/routes.js';
 import { controlFunctionName } from './functions.js';
 import type { Parts } from './parts.js';
 
@@ -22,10 +23,11 @@ export function addAlarms(
   scope: Construct,
   { settings, topic, queue, deadLetters }: Parts,
   sweepRules: readonly Rule[],
-  slackDeadLetters: Queue | undefined,
+  channelDeadLetters: ReadonlyMap<ChannelId, Queue> = new Map(),
 ): IAlarm[] {
   const stack = Stack.of(scope);
-  const sweepLine = invokeLine(stack.region, controlFunctionName(stack), { action: 'sweep' });
+  const line = (order: Order): string => invokeLine(stack.region, controlFunctionName(stack), order);
+  const sweepLine = line({ action: 'sweep' });
   const alarms: IAlarm[] = [];
   const add = (id: string, props: Pick<AlarmProps, 'metric' | 'threshold'> & Partial<AlarmProps>): Alarm => {
     // The name is the subject of the e-mail.
@@ -38,6 +40,8 @@ export function addAlarms(
       ...props,
     });
     alarm.addAlarmAction(new SnsAction(topic));
+    // A page needs its end. Otherwise only the alarm that clears by itself says so, since a new alarm's first OK is sent too.
+    if (channelDeadLetters.has('pagerduty') || id === 'MissingSweepAlarm') alarm.addOkAction(new SnsAction(topic));
     // By name, because moto has no alarms and refuses a template that asks for one's ARN.
     alarms.push(Alarm.fromAlarmName(alarm, 'ByName', alarmName));
     return alarm;
@@ -52,7 +56,7 @@ export function addAlarms(
 
   add('DeadLettersAlarm', {
     ...anyMessage(deadLetters),
-    alarmDescription: `sg-guardrail gave up on an event or cannot send an alert, so a change to a security group may have gone unjudged or untold. Find the error in the guard function's log and fix it. Run a sweep, then purge the dead-letter queue to clear this alarm. To run a sweep: ${sweepLine}`,
+    alarmDescription: `sg-guardrail gave up on an event or cannot send an alert, so a change to a security group may have gone unjudged or untold. Find the error in the guard or the channels function's log, and fix it. Run a sweep, then purge the dead-letter queue to clear this alarm. To run a sweep: ${sweepLine}`,
   });
   add('QueueAgeAlarm', {
     metric: queue.metricApproximateAgeOfOldestMessage({ period }),
@@ -60,11 +64,11 @@ export function addAlarms(
     alarmDescription:
       "sg-guardrail is not keeping up with its queue, so restores and alerts are late. Look for errors in the guard function's log, for Lambda throttling, and for a disabled SQS trigger.",
   });
-  if (slackDeadLetters) {
-    add('SlackDeliveryAlarm', {
-      ...anyMessage(slackDeadLetters),
-      alarmDescription:
-        "An sg-guardrail alert did not reach Slack. Read it in the Slack dead-letter queue. The slack function's log has Slack's answer: check the webhook URL in the secret, then purge that queue to clear this alarm.",
+  for (const [channel, kept] of channelDeadLetters) {
+    const { name } = CHANNELS[channel];
+    add(partName(channel, 'DeliveryAlarm'), {
+      ...anyMessage(kept),
+      alarmDescription: `An sg-guardrail alert did not reach ${name}. It is tried for four days, and a copy is in the queue ${partName(channel, 'DeadLetters')}. Mend the channel, then purge that queue to clear this alarm. To see the channel's answer: ${line({ action: 'status' })}`,
     });
   }
   const missingSweep = add('MissingSweepAlarm', {
@@ -78,7 +82,6 @@ export function addAlarms(
   });
   // Created last, so that the first sweep has the best chance of coming before the first evaluation.
   missingSweep.node.addDependency(...sweepRules);
-  missingSweep.addOkAction(new SnsAction(topic));
   return alarms;
 }
 

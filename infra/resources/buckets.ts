@@ -6,6 +6,8 @@ import type { Construct } from 'constructs';
 import type { Settings } from '../../core/policy/settings.js';
 
 const OLD_VERSION_DAYS = 30;
+/** Well past the four days for which a channel is tried. */
+const MESSAGE_DAYS = 14;
 const TRAIL_DAYS = 90;
 
 export function createBucket(scope: Construct, settings: Settings, key: IKey | undefined): IBucket {
@@ -18,6 +20,7 @@ export function createBucket(scope: Construct, settings: Settings, key: IKey | u
       { id: 'snapshots', prefix: 'snapshots/', expiration },
       { id: 'incidents', prefix: 'incidents/', expiration },
       { id: 'notices', prefix: 'notices/', expiration },
+      { id: 'messages', prefix: 'channels/messages/', expiration: Duration.days(MESSAGE_DAYS) },
       {
         id: 'old-versions',
         noncurrentVersionExpiration: Duration.days(OLD_VERSION_DAYS),

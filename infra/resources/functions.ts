@@ -81,7 +81,7 @@ export function createFunctions(scope: Construct, parts: Parts): Functions {
       timeout: Duration.minutes(10),
     }),
     control: create('control', roles.control, {
-      description: 'sg-guardrail: restore, history, diff, accept, pause, resume, status and sweep, for operators',
+      description: 'sg-guardrail: restore, accept, pause, status and the other requests of operators',
       functionName: variables.CONTROL_FUNCTION_NAME,
       timeout: Duration.minutes(2),
     }),

@@ -1,20 +1,20 @@
 import { Stack } from 'aws-cdk-lib';
-import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { type IPrincipal, type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { USE_KEY } from './key.js';
 import type { Parts } from './parts.js';
 
 const AUTHORIZE = ['AuthorizeSecurityGroupIngress', 'AuthorizeSecurityGroupEgress'];
 const BUCKET_FOLDERS = ['groups', 'snapshots', 'incidents', 'state', 'notices'];
+export const RECEIVING = [
+  'sqs:ReceiveMessage',
+  'sqs:DeleteMessage',
+  'sqs:ChangeMessageVisibility',
+  'sqs:GetQueueAttributes',
+];
 
 export function permitGuard(role: IRole, parts: Parts): void {
   permitWatching(role, parts);
-  const receiving = [
-    'sqs:ReceiveMessage',
-    'sqs:DeleteMessage',
-    'sqs:ChangeMessageVisibility',
-    'sqs:GetQueueAttributes',
-  ];
-  allow(role, receiving, [parts.queue.queueArn]);
+  allow(role, RECEIVING, [parts.queue.queueArn]);
   allow(role, ['sqs:SendMessage'], [parts.deadLetters.queueArn]);
   if (parts.settings.mode === 'restore') permitRuleChanges(role);
 }
@@ -26,6 +26,7 @@ export function permitSweep(role: IRole, parts: Parts): void {
     ['s3:DeleteObject'],
     ['groups/*', 'notices/*'].map((keys) => parts.bucket.arnForObjects(keys)),
   );
+  allow(role, ['sns:ListSubscriptionsByTopic'], [parts.topic.topicArn]);
   allow(role, ['cloudtrail:DescribeTrails'], ['*']);
   // An organization's trail belongs to another account, and a trail for all regions may have its home in another.
   const trails = `arn:${Stack.of(role).partition}:cloudtrail:*:*:trail/*`;
@@ -36,10 +37,14 @@ export function permitSweep(role: IRole, parts: Parts): void {
 export function permitControl(role: IRole, parts: Parts): void {
   permitSweep(role, parts);
   permitRuleChanges(role);
-  allow(role, ['sns:ListSubscriptionsByTopic'], [parts.topic.topicArn]);
 }
 
-export function allow(role: IRole, actions: string[], resources: string[], conditions?: Record<string, unknown>): void {
+export function allow(
+  role: IPrincipal,
+  actions: string[],
+  resources: string[],
+  conditions?: Record<string, unknown>,
+): void {
   role.addToPrincipalPolicy(new PolicyStatement({ actions, resources, conditions }));
 }
 

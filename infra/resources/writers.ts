@@ -1,5 +1,7 @@
 import { Stack } from 'aws-cdk-lib';
 import { AnyPrincipal, Effect, type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { Queue } from 'aws-cdk-lib/aws-sqs';
+import type { Settings } from '../../core/policy/settings.js';
 import type { Parts } from './parts.js';
 
 /** Retained buckets name this path in their policies. Under another path, a reinstall could not write to them. */
@@ -13,17 +15,30 @@ export function refuseOtherWriters(
   { settings, bucket, queue, topic }: Parts,
   roles: readonly IRole[],
   ownsTopic: boolean,
+  channelsRole: IRole | undefined,
 ): void {
-  const writers = [...roles.map(({ roleArn }) => roleArn), ...settings.maintainers.map(inAnyRegion)];
-  queue.addToResourcePolicy(denyAllBut(writers, ['sqs:SendMessage'], queue.queueArn));
+  const writers = writersOf(roles, settings);
+  refuseOtherSenders(queue, roles, settings);
   if (ownsTopic) topic.addToResourcePolicy(denyAllBut(writers, ['sns:Publish'], topic.topicArn));
   if (settings.existingBucket) return;
   // The path is for later installs. This one's roles are named as well, since an app's aspect may move them elsewhere.
   const { partition, account } = Stack.of(queue);
   const anyInstall = `arn:${partition}:iam::${account}:role${WRITER_PATH}*`;
   bucket.addToResourcePolicy(
-    denyAllBut([anyInstall, ...writers], ['s3:PutObject', 's3:DeleteObject*'], bucket.arnForObjects('*')),
+    denyAllBut(
+      [anyInstall, ...writers, ...(channelsRole ? [channelsRole.roleArn] : [])],
+      ['s3:PutObject', 's3:DeleteObject*'],
+      bucket.arnForObjects('*'),
+    ),
   );
+}
+
+export function refuseOtherSenders(queue: Queue, roles: readonly IRole[], settings: Settings): void {
+  queue.addToResourcePolicy(denyAllBut(writersOf(roles, settings), ['sqs:SendMessage'], queue.queueArn));
+}
+
+function writersOf(roles: readonly IRole[], { maintainers }: Settings): string[] {
+  return [...roles.map(({ roleArn }) => roleArn), ...maintainers.map(inAnyRegion)];
 }
 
 /** A policy compares the whole ARN, and an Identity Center role's path names a region everywhere but in us-east-1. */

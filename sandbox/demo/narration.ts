@@ -4,6 +4,7 @@ import type { RuleSpec } from '../ec2/rule.js';
 import { specsOf } from '../ec2/shapes.js';
 import type { Request } from '../gateway.js';
 import type { Group } from '../group.js';
+import type { Page } from '../vendors/pagerduty.js';
 
 const WIDTH = 100;
 
@@ -31,18 +32,30 @@ export function groupSection(when: string, group: Group): string {
   return section(`${when}: ${group.name} (${group.id})`, lines.length > 0 ? lines : ['no ingress rules']);
 }
 
+function secondsSince(start: number, at: number): string {
+  return colors.dim(`+${Math.round((at - start) / 1000)} s`.padStart(7));
+}
+
 export function callsSection(requests: Request[]): string {
   const start = requests[0]?.at ?? 0;
   const lines = requests.flatMap(({ at, who, action, input, error }) => {
-    const seconds = `+${Math.round((at - start) / 1000)} s`.padStart(7);
     const caller = who === 'guard' ? colors.cyan('guardrail'.padEnd(10)) : who.padEnd(10);
     const result = error ? colors.red(`rejected: ${error}`) : colors.green('ok');
     const rules = specsOf((input.IpPermissions ?? []) as IpPermission[], String);
     const mark = action.startsWith('Revoke') ? '-' : '+';
     const ruleLines = rules.map((rule) => `${' '.repeat(22)}${mark} ${ruleLine({ ...rule, description: undefined })}`);
-    return [`${colors.dim(seconds)}  ${caller} ${action.padEnd(30)} ${result}`, ...ruleLines];
+    return [`${secondsSince(start, at)}  ${caller} ${action.padEnd(30)} ${result}`, ...ruleLines];
   });
   return section('Calls to EC2', lines);
+}
+
+export function pagesSection(pages: Page[], start: number): string {
+  const lines = pages.flatMap(({ key, openedAt, resolvedAt, triggers: [{ payload }] }) => [
+    `${secondsSince(start, openedAt)}  ${colors.red('triggered')} ${key}`,
+    `${' '.repeat(19)}${payload.summary.replace(/\. Account .*/, '')}`,
+    ...(resolvedAt ? [`${secondsSince(start, resolvedAt)}  ${colors.green('resolved')}  ${key}`] : []),
+  ]);
+  return section('Pages, at a local stand-in for PagerDuty', lines);
 }
 
 /** Without a margin, so that a command in it can be copied. */

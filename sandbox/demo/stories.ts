@@ -20,8 +20,10 @@ export interface Story {
   play(account: Account, group: Group): Promise<unknown>;
   ending: {
     ingress: RuleSpec[];
-    /** Of all its alerts. Without one, there must be none. */
-    outcome?: Outcome;
+    /** Of its alerts, in order. */
+    outcomes: Outcome[];
+    /** How many pages were opened. Each must have closed again. */
+    pages?: number;
     checks?: CheckId[];
     holds?: HoldId[];
     moral: string;
@@ -35,6 +37,9 @@ export const DATABASE = [
 ];
 const METRICS = tcp(9100, APP, { description: 'metrics' });
 
+/** The demo's stand-in for PagerDuty is stored under this name. */
+export const PAGER_SECRET = 'payments/pagerduty';
+
 export const STORIES: Story[] = [
   {
     names: ['A', 'failed-deploy', 'failed-replace'],
@@ -45,7 +50,7 @@ export const STORIES: Story[] = [
     play: ({ terraform }, db) => terraform.replace(db, [...DATABASE, postgres(VPN), postgres(APP)]),
     ending: {
       ingress: DATABASE,
-      outcome: 'restored',
+      outcomes: ['restored'],
       checks: ['failed-replace'],
       moral: 'The three rules are back. The new address is not, since no snapshot ever held it.',
     },
@@ -65,7 +70,7 @@ export const STORIES: Story[] = [
     },
     ending: {
       ingress: [https(OFFICE), https(VPN), METRICS],
-      outcome: 'alerted',
+      outcomes: ['alerted'],
       checks: ['ownership-conflict'],
       moral: 'The guardrail names the conflict and takes no side: only the code can settle it.',
     },
@@ -82,7 +87,7 @@ export const STORIES: Story[] = [
     },
     ending: {
       ingress: [https(WORLD), https(WORLD_V6), tcp(80, WORLD)],
-      outcome: 'alerted',
+      outcomes: ['alerted'],
       checks: ['duplicate-peer', 'ipv6-twin'],
       moral: 'Both faults are named. The guardrail does not invent the missing IPv6 rule.',
     },
@@ -100,7 +105,7 @@ export const STORIES: Story[] = [
     },
     ending: {
       ingress: [ssh(OFFICE), ssh(VPN)],
-      outcome: 'alerted',
+      outcomes: ['alerted'],
       checks: ['duplicate-peer'],
       moral: 'The alert says who added the first copy, and which rule of the rejected request is still missing.',
     },
@@ -113,7 +118,7 @@ export const STORIES: Story[] = [
     play: ({ terraform }, cache) => terraform.authorize(cache, [rule('-1', 6379, 6379, WORKERS)]),
     ending: {
       ingress: [tcp(6379, APP), allTraffic(WORKERS)],
-      outcome: 'alerted',
+      outcomes: ['alerted'],
       checks: ['ignored-ports'],
       moral: 'The alert says what was asked for and what was opened.',
     },
@@ -130,6 +135,7 @@ export const STORIES: Story[] = [
     },
     ending: {
       ingress: [...DATABASE, postgres(VPN)],
+      outcomes: [],
       moral: 'The guardrail let the deploy finish: no write, and no alert.',
     },
   },
@@ -142,7 +148,7 @@ export const STORIES: Story[] = [
     play: ({ person }, db) => person.wipe(db),
     ending: {
       ingress: [],
-      outcome: 'alerted',
+      outcomes: ['alerted'],
       checks: ['empty-group'],
       holds: ['maybe-deliberate'],
       moral: 'The group stays closed. The alert has the line that restores it, and says how to make that automatic.',
@@ -158,9 +164,29 @@ export const STORIES: Story[] = [
     play: ({ person }, db) => person.wipe(db),
     ending: {
       ingress: DATABASE,
-      outcome: 'restored',
+      outcomes: ['restored'],
       checks: ['empty-group'],
       moral: 'It was no responder, so the three rules are back.',
+    },
+  },
+  {
+    names: ['page', 'pagerduty'],
+    title: 'The team that owns the group is woken, and the page closes by itself',
+    setting:
+      "A route sends the payments team's groups to its own PagerDuty service. An apply removes every rule of its database. The code may have asked for that, so the guardrail pages. Ten minutes later, the engineer on call reverts the change.",
+    settings: { routes: [{ match: { tags: { team: 'payments' } }, pagerDutySecret: PAGER_SECRET }] },
+    group: { name: 'payments-db', tags: { team: 'payments' }, ingress: DATABASE },
+    async play(account, db) {
+      await account.terraform.wipe(db);
+      await account.advance(600);
+      await account.terraform.authorize(db, DATABASE);
+    },
+    ending: {
+      ingress: DATABASE,
+      outcomes: ['alerted', 'resolved'],
+      holds: ['deploy-removed'],
+      pages: 1,
+      moral: 'One page, which was open for as long as the database was cut off.',
     },
   },
   {
@@ -172,7 +198,7 @@ export const STORIES: Story[] = [
     play: ({ responder }, host) => responder.wipe(host),
     ending: {
       ingress: [],
-      outcome: 'alerted',
+      outcomes: ['alerted'],
       checks: ['empty-group'],
       holds: ['trusted-caller'],
       moral: 'The group stays closed, and the alert says why.',

@@ -99,6 +99,15 @@ const lambda: Protocol = {
   refusal: json.refusal,
 };
 
+const securityhub: Protocol = {
+  ...json,
+  contentType: 'application/json',
+  read: ({ method, url, body }) => ({
+    action: url.pathname === '/findings/import' ? 'BatchImportFindings' : `${method} ${url.pathname}`,
+    input: JSON.parse(body || '{}'),
+  }),
+};
+
 export const PROTOCOLS: Record<ServiceName, Protocol> = {
   ec2,
   s3,
@@ -109,4 +118,5 @@ export const PROTOCOLS: Record<ServiceName, Protocol> = {
   sqs: { ...json, contentType: 'application/x-amz-json-1.0' },
   cloudtrail: json,
   secretsmanager: json,
+  securityhub,
 };

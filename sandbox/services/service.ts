@@ -4,7 +4,7 @@ import type { Identity } from '../identity.js';
 
 /** As in a request's signature. */
 export type ServiceName =
-  'ec2' | 's3' | 'sqs' | 'sns' | 'lambda' | 'cloudformation' | 'cloudtrail' | 'secretsmanager' | 'sts';
+  'ec2' | 's3' | 'sqs' | 'sns' | 'lambda' | 'cloudformation' | 'cloudtrail' | 'secretsmanager' | 'securityhub' | 'sts';
 
 /** A request to AWS, with the input in the SDK's shape. */
 export interface Call {
@@ -31,6 +31,7 @@ const DENIED: Partial<Record<ServiceName, [string, number]>> = {
   lambda: ['AccessDeniedException', 403],
   cloudtrail: ['AccessDeniedException', 400],
   secretsmanager: ['AccessDeniedException', 400],
+  securityhub: ['AccessDeniedException', 403],
 };
 
 const THROTTLED: Partial<Record<ServiceName, [string, number]>> = {
@@ -40,6 +41,7 @@ const THROTTLED: Partial<Record<ServiceName, [string, number]>> = {
   lambda: ['TooManyRequestsException', 429],
   cloudtrail: ['ThrottlingException', 400],
   secretsmanager: ['ThrottlingException', 400],
+  securityhub: ['TooManyRequestsException', 429],
 };
 
 export function denied(service: ServiceName, message: string): AwsError {

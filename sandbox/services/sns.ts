@@ -18,7 +18,9 @@ export interface Notification {
 
 export interface Subscription {
   filter?: Pattern;
-  /** An e-mail address that has not been confirmed. */
+  /** Only for the protocol `email`. */
+  email?: string;
+  /** The address has not been confirmed, or SNS has suspended it. */
   pending?: boolean;
   deliver(notification: Notification): void;
 }
@@ -69,7 +71,9 @@ export class Sns implements Service {
     },
 
     ListSubscriptionsByTopic: ({ TopicArn = '', NextToken = '0' }: ListSubscriptionsByTopicInput): object => {
-      const all = this.#subscriptions(TopicArn).map(({ pending }, position) => ({
+      const all = this.#subscriptions(TopicArn).map(({ pending, email }, position) => ({
+        Protocol: email ? 'email' : 'lambda',
+        Endpoint: email,
         SubscriptionArn: pending ? 'PendingConfirmation' : `${TopicArn}:${position}`,
       }));
       const end = Number(NextToken) + PAGE_SIZE;

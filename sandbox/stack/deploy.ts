@@ -32,9 +32,12 @@ function createQueues(template: ResolvedTemplate, { sqs, clock }: Cloud): Omit<D
     sqs.queue(arn).visibilitySeconds = VisibilityTimeout;
     sqs.queue(arn).redrive = RedrivePolicy && { ...RedrivePolicy, to: sqs.queue(RedrivePolicy.deadLetterTargetArn) };
   }
-  const [mapping] = template.ofType<{ EventSourceArn: string }>('AWS::Lambda::EventSourceMapping');
-  const queue = sqs.queue(mapping?.properties.EventSourceArn ?? '');
-  return { queue, deadLetterQueues: [...sqs.queues.values()].filter((other) => other !== queue) };
+  const fed = template.ofType<{ EventSourceArn: string }>('AWS::Lambda::EventSourceMapping');
+  const arns = fed.map(({ properties }) => properties.EventSourceArn);
+  return {
+    queue: sqs.queue(fed.find(({ logicalId }) => logicalId.includes('Guard'))?.properties.EventSourceArn ?? ''),
+    deadLetterQueues: resources.filter(({ arn }) => !arns.includes(arn)).map(({ arn }) => sqs.queue(arn)),
+  };
 }
 
 function unwire({ events, clock, policies }: Cloud): void {

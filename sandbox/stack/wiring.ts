@@ -90,7 +90,7 @@ export function wireSubscriptions(template: ResolvedTemplate, cloud: Cloud): voi
   type Properties = { TopicArn: string; Protocol: string; Endpoint: string; FilterPolicy?: Pattern };
   for (const { properties } of template.ofType<Properties>('AWS::SNS::Subscription')) {
     const { TopicArn, Protocol, Endpoint, FilterPolicy } = properties;
-    if (Protocol === 'email') sns.topics.get(TopicArn)?.push({ pending: true, deliver: () => {} });
+    if (Protocol === 'email') sns.topics.get(TopicArn)?.push({ email: Endpoint, pending: true, deliver: () => {} });
     if (Protocol !== 'lambda') continue;
     checkMayDeliver(template, cloud, 'sns.amazonaws.com', TopicArn, Endpoint);
     sns.topics.get(TopicArn)?.push({

@@ -4,8 +4,8 @@ import { alertSchema, ENDINGS, OUTCOMES, STATES } from '../../core/alerts/alert.
 import { CHECK_IDS, isLoss } from '../../core/policy/finding.js';
 import { SEVERITIES } from '../../core/policy/severity.js';
 import { matchesPattern } from '../../sandbox/services/event-pattern.js';
+import { alarm } from '../channels/news.js';
 import { digest, heldWipe, INSTALL, manyRules, published } from '../sample-alerts.js';
-import { alarm } from '../slack/channel.js';
 
 const read = (path) => readFileSync(new URL(`../../docs/${path}`, import.meta.url), 'utf8');
 

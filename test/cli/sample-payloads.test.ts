@@ -106,6 +106,9 @@ const EXPECTED = {
   'status-group': ({ answer, db }) =>
     expect(answer).toMatchObject({ open: [{ groupId: db.id }], group: { groupId: db.id } }),
   sweep: ({ answer }) => expect(answer).toMatchObject({ outcome: 'swept', digestSent: false }),
+  'test-alert': ({ account }) => expect(account.alerts()).toMatchObject([{ state: 'open' }, { state: 'closed' }]),
+  'test-alert-group': ({ answer, account, db }) =>
+    expect([answer.routes, account.alerts()[0]]).toMatchObject([[], { test: true, groupId: db.id }]),
   'sweep-digest': ({ account }) => expect(account.alerts()).toMatchObject([{ outcome: 'digest' }]),
 };
 

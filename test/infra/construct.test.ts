@@ -70,6 +70,8 @@ describe("in a platform team's own stack", () => {
     const warnings = (propsFor) =>
       Annotations.fromStack(platform(propsFor).stack).findWarning('*', Match.stringLikeRegexp('no destination'));
     expect(warnings()).toHaveLength(1);
+    expect(warnings(() => ({ pagerDutySecret: 'pager' }))).toHaveLength(1);
+    expect(warnings(() => ({ teamsWebhookSecret: 'teams' }))).toHaveLength(0);
     expect(warnings(() => ({ email: 'oncall@example.com' }))).toHaveLength(0);
   });
 });
@@ -156,7 +158,7 @@ describe('an existing topic', () => {
     template.resourcePropertiesCountIs(
       'AWS::CloudWatch::Alarm',
       { AlarmActions: [{ Ref: Match.stringLikeRegexp('^Pager') }] },
-      4,
+      7,
     );
   });
 
@@ -181,12 +183,12 @@ describe('an existing topic', () => {
 describe('an existing key', () => {
   it('encrypts the bucket, the queues and the topic, and admits the services that write to them', () => {
     const { template } = platform((stack) => ({ ...EVERYTHING, encryptionKey: new Key(stack, 'Key') }));
-    template.resourcePropertiesCountIs('AWS::SQS::Queue', { KmsMasterKeyId: Match.anyValue() }, 3);
+    template.resourcePropertiesCountIs('AWS::SQS::Queue', { KmsMasterKeyId: Match.anyValue() }, 7);
     template.resourcePropertiesCountIs('AWS::SNS::Topic', { KmsMasterKeyId: Match.anyValue() }, 1);
     expect(JSON.stringify(resource(template, 'AWS::S3::Bucket', 'Snapshots').BucketEncryption)).toContain('aws:kms');
     expect(JSON.stringify(template.findResources('AWS::KMS::Key'))).toMatch(/cloudwatch\.amazonaws.*sns\.amazonaws/);
     expect(JSON.stringify(template.findResources('AWS::KMS::Key'))).toContain('events.amazonaws.com');
-    for (const role of ['Guard', 'Sweep', 'Control', 'Slack'])
+    for (const role of ['Guard', 'Sweep', 'Control', 'Channels'])
       expect(actionsOf(template, role)).toContain('kms:Decrypt');
   });
 

@@ -4,6 +4,7 @@ import { Template } from 'aws-cdk-lib/assertions';
 import { Key } from 'aws-cdk-lib/aws-kms';
 import { expect, it } from 'vitest';
 import { policyFor } from '../../core/policy/policy.js';
+import { destinationsOf, wants } from '../../core/policy/routes.js';
 import { settingsSchema } from '../../core/policy/settings.js';
 import { SecurityGroupGuardrail } from '../../infra/index.js';
 import { parseSettings, readGivenSettings, readSettingsFile } from '../../infra/settings-file.js';
@@ -33,6 +34,19 @@ it('gives overrides that do what their reasons say', () => {
   expect(policy({ name: 'db-orders', tags: { env: 'prod' } }).checks['lost-rules'].action).toBe('restore');
   expect(policy({ id: 'sg-0123456789abcdef0' }).mode).toBe('alert');
   expect(policy({ id: 'sg-0123456789abcdef0' }, '2027-04-01').mode).toBe('restore');
+});
+
+it('gives routes that send each team its own groups', () => {
+  expect(text('alerts.md')).toContain(text('examples/routes.yaml'));
+  const destinations = destinationsOf(readSettingsFile('docs/examples/routes.yaml'));
+  const secretsFor = (severity, group) =>
+    destinations.filter((each) => wants(each, { severity, group: { tags: {}, ...group } })).map(({ secret }) => secret);
+  expect(secretsFor('critical', { name: 'db', tags: { team: 'payments' } })).toEqual([
+    'sg-guardrail/slack',
+    'payments/slack',
+    'payments/pagerduty',
+  ]);
+  expect(secretsFor('warning', { name: 'search-api' })).toEqual(['sg-guardrail/slack']);
 });
 
 it('gives the statement that the construct adds to a key', () => {

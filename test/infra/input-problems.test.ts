@@ -5,8 +5,8 @@ import { describeProblems, nearest } from '../../core/policy/input-problems.js';
 const groupId = 'sg-0123456789abcdef0';
 
 it.each([
-  [{ action: 'restor' }, /^action must be restore, history, .* or sweep. Did you mean restore\?$/],
-  [{}, /^action must be restore, .* or sweep.$/],
+  [{ action: 'restor' }, /^action must be restore, history, .* or test-alert. Did you mean restore\?$/],
+  [{}, /^action must be restore, .* or test-alert.$/],
   [null, /^The input must be a set of keys and values/],
   [{ action: 'history' }, /^groupId is required.$/],
   [{ action: 'accept' }, /^groupId: give exactly one of/],

@@ -13,8 +13,13 @@ const SUPPRESSIONS = [
     reason: 'Access logs need a further bucket. Snapshots are versioned, and the trail validates its files.',
   },
   {
+    rule: /-SQS3$/,
+    on: ['Slack', 'Teams', 'PagerDuty', 'SecurityHub'].map((channel) => `${channel}DeadLetters`),
+    reason: 'They are dead-letter queues, which the channels function fills itself.',
+  },
+  {
     rule: /-L1$/,
-    on: ['Guard', 'Sweep', 'Control', 'Slack'],
+    on: ['Guard', 'Sweep', 'Control', 'Channels'],
     reason: 'The bundles are tested on Node 24, which Lambda supports until April 2028.',
   },
   {
@@ -26,6 +31,11 @@ const SUPPRESSIONS = [
     rule: /-IAM5\[Resource::<GuardrailSnapshots\w+\.Arn>\/\w+\/\*\]$/,
     on: WATCHERS,
     reason: 'Keys are made from group ids, inside named folders of our own bucket.',
+  },
+  {
+    rule: /-IAM5\[Resource::<GuardrailSnapshots\w+\.Arn>\/channels\/(state\/)?\*\]$/,
+    on: ['ChannelsRole', 'ControlRole'],
+    reason: "Keys are made from hashes, inside the channels' own folder.",
   },
   {
     rule: /-IAM5\[.*:security-group(-rule)?\/\*\]$/,

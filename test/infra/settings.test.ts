@@ -179,8 +179,28 @@ describe('a mistake', () => {
     'slackWebhookSecret: *https://hooks.slack.com/services/T00000000/B00000000/hunter2',
     'slackWebhook: https://hooks.slack.com/services/T00000000/B00000000/hunter2',
     '{ slackWebhookSecret, https://hooks.slack.com/services/T00000000/B00000000/hunter2 }',
-  ])('with a webhook URL never repeats it: %s', (text) => {
+    'teamsWebhookSecret: https://prod-00.westus.logic.azure.com:443/workflows/1/triggers/manual/paths/invoke?sig=hunter2',
+    'teamsWebhookSecret: example.environment.api.powerplatform.com/powerautomate/hunter2',
+    'pagerDutySecret: hunter2aaaaabbbbbcccccdddddeeeee',
+    'routes: [{ pagerDutySecret: hunter2aaaaabbbbbcccccdddddeeeee }]',
+    'pagerDutySecret: { routingKey: hunter2aaaaabbbbbcccccdddddeeeee }',
+    'routes: [{ slackWebhookSecret: "https://hooks.slack.com/services/T00000000/B00000000/hunter2" }]',
+  ])('with a secret never repeats it: %s', (text) => {
     expect(problem(text)).not.toContain('hunter2');
+  });
+
+  it.each([
+    [
+      'routes: [{ match: { names: [db] } }]',
+      'routes[0] must give slackWebhookSecret, teamsWebhookSecret or pagerDutySecret',
+    ],
+    ['routes: [{ match: { names: [] }, pagerDutySecret: a }]', 'remove the whole route'],
+    ['routes: [{ match: {}, pagerDutySecret: a }]', 'routes[0].match must give'],
+    ['routes:\n  - match:\n    pagerDutySecret: a', 'routes[0].match'],
+    ['routes: [{ minSeverity: high, pagerDutySecret: a }]', 'routes[0].minSeverity must be'],
+    ['routes: [{ pagerDuty: a }]', 'Did you mean pagerDutySecret?'],
+  ])('in a route is named: %s', (text, message) => {
+    expect(problem(text)).toContain(message);
   });
 
   it('of the file itself is named', () => {

@@ -37,6 +37,7 @@ describe('the bucket', () => {
       ['snapshots/', 400],
       ['incidents/', 400],
       ['notices/', 400],
+      ['channels/messages/', 14],
     ]);
     expect(rules.find((each) => !each.Prefix).NoncurrentVersionExpiration).toEqual({ NoncurrentDays: 30 });
   });
@@ -82,7 +83,7 @@ describe('the way from a call to the guard', () => {
   });
 
   it("is under SQS's own encryption, never under an AWS managed key, which AWS's services cannot use", () => {
-    full.resourcePropertiesCountIs('AWS::SQS::Queue', { SqsManagedSseEnabled: true }, 3);
+    full.resourcePropertiesCountIs('AWS::SQS::Queue', { SqsManagedSseEnabled: true }, 7);
     expect(JSON.stringify(full)).not.toMatch(/KmsMasterKeyId|alias\/aws/);
   });
 });
@@ -118,10 +119,10 @@ describe('the roles', () => {
     expect(actionsOf(plain, 'Guard')).not.toContain('s3:DeleteObject');
   });
 
-  it("let all three look inside prefix lists, and only the control function list the topic's subscriptions", () => {
+  it("let all three look inside prefix lists, and the guard not list the topic's subscriptions", () => {
     const holders = (action) => ['Guard', 'Sweep', 'Control'].filter((role) => actionsOf(trial, role).includes(action));
     expect(holders('ec2:GetManagedPrefixListEntries')).toEqual(['Guard', 'Sweep', 'Control']);
-    expect(holders('sns:ListSubscriptionsByTopic')).toEqual(['Control']);
+    expect(holders('sns:ListSubscriptionsByTopic')).toEqual(['Sweep', 'Control']);
   });
 
   it('allow tags only on a rule that is being added', () => {
@@ -142,18 +143,10 @@ describe('the roles', () => {
     }
   });
 
-  it('show the webhook to the Slack function alone, which can do nothing else', () => {
-    expect(actionsOf(full, 'Slack').sort()).toEqual([
-      'logs:CreateLogStream',
-      'logs:PutLogEvents',
-      'secretsmanager:GetSecretValue',
-      'sqs:SendMessage',
-    ]);
-    expect(JSON.stringify(full).match(/secretsmanager:Get/g)).toHaveLength(1);
-  });
-
   it('have no wildcard action and no managed policy', () => {
-    expect(['Guard', 'Sweep', 'Control'].flatMap((role) => actionsOf(full, role)).join()).not.toContain('*');
+    expect(['Guard', 'Sweep', 'Control', 'Channels'].flatMap((role) => actionsOf(full, role)).join()).not.toContain(
+      '*',
+    );
     expect(JSON.stringify(full)).not.toContain('ManagedPolicyArns');
   });
 });
@@ -172,10 +165,11 @@ describe('the refusal of other writers', () => {
       ['Snapshots', ['s3:PutObject', 's3:DeleteObject*']],
       ['Alerts', 'sns:Publish'],
       ['Queue', 'sqs:SendMessage'],
+      ['ChannelsQueue', 'sqs:SendMessage'],
     ]);
   });
 
-  it("spares AWS's services and the three roles that write, and on the bucket any later install's", () => {
+  it("spares AWS's services and the roles that write, and on the bucket any later install's", () => {
     const roles = ['Guard', 'Sweep', 'Control'].map((name) => resource(full, 'AWS::IAM::Role', `${name}Role`));
     expect(roles.map(({ Path, RoleName }) => [Path, RoleName])).toEqual(Array(3).fill(['/sg-guardrail/', undefined]));
     const path = {
@@ -184,11 +178,17 @@ describe('the refusal of other writers', () => {
         ['arn:', { Ref: 'AWS::Partition' }, ':iam::', { Ref: 'AWS::AccountId' }, ':role/sg-guardrail/*'],
       ],
     };
-    const sparing = (...more) => ({
+    const sparing = (...arns) => ({
       Bool: { 'aws:PrincipalIsAWSService': 'false' },
-      ArnNotLike: { 'aws:PrincipalArn': [...more, ...roles.map(({ arn }) => arn)] },
+      ArnNotLike: { 'aws:PrincipalArn': arns },
     });
-    expect(denials(full).map(({ Condition }) => Condition)).toEqual([sparing(path), sparing(), sparing()]);
+    const [three, channels] = [roles.map(({ arn }) => arn), resource(full, 'AWS::IAM::Role', 'ChannelsRole').arn];
+    expect(denials(full).map(({ Condition }) => Condition)).toEqual([
+      sparing(path, ...three, channels),
+      sparing(...three),
+      sparing(...three),
+      sparing(channels),
+    ]);
   });
 
   it('adds no policy to an existing bucket', () => {
@@ -202,10 +202,12 @@ describe('alarms', () => {
 
   it('all go to the topic, whose policy admits them, and say what to do', () => {
     const alarms = Object.values(full.findResources('AWS::CloudWatch::Alarm')).map((alarm) => alarm.Properties);
-    expect(alarms).toHaveLength(4);
+    expect(alarms).toHaveLength(7);
     for (const alarm of alarms) {
       expect(alarm.AlarmActions).toEqual([topic.ref]);
-      expect(JSON.stringify(alarm.AlarmDescription)).toMatch(/function's log/);
+      expect(JSON.stringify(alarm.AlarmDescription)).toMatch(
+        /function's log|To see the channel's answer: aws lambda invoke/,
+      );
     }
     expect(resource(full, 'AWS::SNS::TopicPolicy', 'AlertsPolicy').PolicyDocument.Statement).toContainEqual(
       expect.objectContaining({ Effect: 'Allow', Principal: { Service: 'cloudwatch.amazonaws.com' } }),
@@ -225,17 +227,6 @@ describe('alarms', () => {
       EvaluationPeriods: 3,
       TreatMissingData: 'breaching',
     });
-  });
-
-  it('see an alert that Slack did not get, whether SNS or the function gave up', () => {
-    const dead = resource(full, 'AWS::SQS::Queue', 'SlackDeadLetters');
-    expect(resource(full, 'AWS::Lambda::Function', 'Slack').DeadLetterConfig).toEqual({ TargetArn: dead.arn });
-    expect(resource(full, 'AWS::SNS::Subscription', 'SlackSubscription').RedrivePolicy).toEqual({
-      deadLetterTargetArn: dead.arn,
-    });
-    expect(JSON.stringify(resource(full, 'AWS::CloudWatch::Alarm', 'SlackDeliveryAlarm').Dimensions)).toContain(
-      dead.id,
-    );
   });
 });
 
@@ -266,7 +257,7 @@ it('creates what costs money only when the settings ask for it', () => {
   const counts = (template) => types.map((type) => Object.keys(template.findResources(`AWS::${type}`)).length);
   expect(counts(trial)).toEqual([0, 0, 1, 0, 0]);
   expect(counts(plain)).toEqual([0, 1, 1, 0, 0]);
-  expect(counts(full)).toEqual([1, 1, 1, 0, 3]);
+  expect(counts(full)).toEqual([1, 1, 2, 0, 3]);
   full.hasResourceProperties('AWS::CloudTrail::Trail', {
     IsLogging: true,
     EventSelectors: [{ IncludeManagementEvents: true, ReadWriteType: 'WriteOnly' }],

@@ -8,6 +8,9 @@ import { GuardrailStack } from '../../infra/stack.js';
 export const EVERYTHING = {
   email: ['oncall@example.com', 'security@example.com'],
   slackWebhookSecret: 'guardrail/slack',
+  teamsWebhookSecret: 'guardrail/teams',
+  securityHub: true,
+  routes: [{ match: { tags: { team: 'payments' } }, pagerDutySecret: 'payments/pagerduty' }],
   createTrail: true,
 };
 

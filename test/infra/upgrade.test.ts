@@ -17,8 +17,10 @@ async function installRelease(account) {
   const template = structuredClone(RELEASE);
   for (const [id, resource] of Object.entries(template.Resources)) {
     resource.Metadata = today.template.Resources[id]?.Metadata;
-    // The release's code stored no incidents. The bundles that stand in for it do.
-    for (const { Resource } of resource.Properties?.PolicyDocument?.Statement ?? []) {
+    // The release's code stored no incidents, and its sweep listed no subscriptions. The bundles that stand in for it do.
+    for (const statement of resource.Properties?.PolicyDocument?.Statement ?? []) {
+      const { Resource, Action, Principal } = statement;
+      if (Action === 'sns:Publish' && !Principal) statement.Action = [Action, 'sns:ListSubscriptionsByTopic'];
       const notices = Array.isArray(Resource) && Resource.find((each) => JSON.stringify(each).includes('/notices/'));
       if (notices) Resource.push(JSON.parse(JSON.stringify(notices).replace('/notices/', '/incidents/')));
     }
@@ -35,7 +37,7 @@ const overwrite = (account) =>
 const failDeploy = (account, group) => account.terraform.replace(group, [postgres(OFFICE), postgres(OFFICE)]);
 
 describe('an upgrade from release 0.1.0', () => {
-  it('keeps every resource, and changes nothing in the bucket, the queues or the topic but encryption and a lifecycle rule', async () => {
+  it('keeps every resource, and changes nothing in the bucket, the queues or the topic but encryption and lifecycle rules', async () => {
     const { Resources } = (await synthesize({})).template;
     expect(Object.keys(Resources)).toEqual(expect.arrayContaining(Object.keys(RELEASE.Resources)));
     const holders = Object.entries(RELEASE.Resources).filter(([, { Type }]) => /::(Bucket|Queue|Topic)$/.test(Type));
@@ -45,6 +47,8 @@ describe('an upgrade from release 0.1.0', () => {
       const expected = structuredClone({ ...Properties, ...encryption });
       const incidents = { Id: 'incidents', Prefix: 'incidents/', ExpirationInDays: 400, Status: 'Enabled' };
       expected.LifecycleConfiguration?.Rules.splice(1, 0, incidents);
+      const messages = { Id: 'messages', Prefix: 'channels/messages/', ExpirationInDays: 14, Status: 'Enabled' };
+      expected.LifecycleConfiguration?.Rules.splice(3, 0, messages);
       expect(Resources[id].Properties).toEqual(expected);
     }
   });

@@ -29,7 +29,8 @@ it('plays incidents A and C and an ordinary deploy, with the calls, the group an
 it('ends every story as it should', async () => {
   const output = capture();
   expect(await runDemo(['all']), output()).toBe(0);
-  expect(titles(output())).toHaveLength(9);
+  expect(titles(output())).toHaveLength(10);
+  expect(output()).toMatch(/triggered (inc-\w+)\n.*payments-db.*\n.*\+6\d\d s +resolved +\1/);
 });
 
 it('takes letters in any case and descriptive names, and plays each story once', async () => {

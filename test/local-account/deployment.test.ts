@@ -134,14 +134,15 @@ describe('the functions', () => {
   });
 
   it('are retried twice for a topic, and then leave a dead letter', async () => {
-    const account = await freshAccount({ settings: { slackWebhookSecret: 'not-created' } });
+    const account = await freshAccount({ deploy: false });
+    await account.vendors.slack('slack');
+    await account.deploy({ slackWebhookSecret: 'slack' });
     await account.settle();
-    const before = account.deadLetters().length;
     account.forget();
+    account.intercept({ who: 'channels' }, faults.killBefore, { times: Infinity });
     await account.control({ action: 'pause' });
     await account.settle();
-    expect(runs(account, 'slack')).toHaveLength(3);
-    expect(account.requests({ who: 'slack' })[0].error).toBe('ResourceNotFoundException');
-    expect(account.deadLetters()).toHaveLength(before + 1);
+    expect(runs(account, 'channels')).toHaveLength(3);
+    expect(account.deadLetters()).toHaveLength(1);
   });
 });

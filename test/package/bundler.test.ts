@@ -25,6 +25,12 @@ it("leaves the SDK's other operations and credential sources out of the guard", 
   );
 });
 
+it("leaves every channel's code out of the guard", () => {
+  const marks = ['mrkdwn', 'AdaptiveCard', 'routing_key', 'BatchImportFindings', 'GetSecretValue', 'channels/state'];
+  const found = (name) => marks.filter((mark) => readFileSync(bundlePath(name), 'utf8').includes(mark));
+  expect([found('guard'), found('channels')]).toEqual([[], marks]);
+});
+
 describe('a new SDK release fails the build', () => {
   it.each([
     ['a schema registers itself', 'export var A$ = register([3, n0, _A]);'],

@@ -3,20 +3,29 @@ import * as z from 'zod/mini';
 import { nextDue } from '../../core/decide/watch/schedule.js';
 import { rulesOf } from '../../core/model/known-rules.js';
 import { HOUR } from '../../core/time.js';
+import { CHANNEL_KINDS } from '../../functions/store/channels.js';
 import { decode, encode, formatOf } from '../../functions/store/format.js';
-import { KINDS } from '../../functions/store/kinds.js';
+import { KINDS as GUARD_KINDS } from '../../functions/store/kinds.js';
 import { settingsOf } from '../policy/settings.js';
 import { pinnedBucket } from './pinned.js';
 
-const FOLDERS = { groups: 'record', snapshots: 'snapshot', incidents: 'alert', notices: 'notice' };
+const KINDS = { ...GUARD_KINDS, ...CHANNEL_KINDS };
+const FOLDERS = {
+  groups: 'record',
+  snapshots: 'snapshot',
+  incidents: 'alert',
+  notices: 'notice',
+  'channels/state': 'channel',
+  'channels/messages': 'message',
+};
 /** The kinds that format 1 lacks, and those whose fields format 2 has moved. */
-const FIRST_PINNED = { alert: 2 };
+const FIRST_PINNED = { alert: 2, channel: 2, message: 2 };
 const RESHAPED_IN_2 = [KINDS.record, KINDS.held, KINDS.index];
 const LATEST = Math.max(...Object.values(KINDS).map(formatOf));
 
 function kindOf(key) {
   const [folder, file] = key.split('/');
-  return KINDS[FOLDERS[folder] ?? file.replace('.json', '')];
+  return KINDS[FOLDERS[folder] ?? FOLDERS[`${folder}/${file}`] ?? file.replace('.json', '')];
 }
 
 const opened = (pinned) =>
@@ -54,6 +63,8 @@ it('the latest pinned bucket has every kind of work in progress', () => {
     'flapping incident': records.some(({ incidents }) => incidents.some(({ flappingUntil }) => flappingUntil)),
     'waiting digest': held.waiting.length > 0,
     'open digest': held.digests.length > 0,
+    'undelivered message': valuesOf(KINDS.channel).some(({ waiting }) => waiting.length > 0),
+    "storm's page": valuesOf(KINDS.channel).some(({ storms }) => storms.length > 0),
   };
   expect(Object.keys(has).filter((what) => !has[what])).toEqual([]);
 });

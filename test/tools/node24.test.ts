@@ -1,18 +1,15 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { withAccount } from '../../bench/process/account.js';
 import { runNode } from '../../bench/process/node.js';
 import { FUNCTION_NAMES } from '../../infra/bundles.js';
 import { OFFICE, postgres, VPN } from '../fresh-account.js';
-import { localSlack, textsOf } from '../slack/local-slack.js';
 
 it("all four bundles do their part in a failed replace on Node 24, Lambda's runtime", async () => {
   const { stdout } = await runNode('--version');
   expect(stdout, 'NODE24 must name Node 24. Run `source .ci/tools.sh` first.').toMatch(/^v24\./);
 
   await withAccount(async (account) => {
-    const slack = await localSlack(() => account.clock.now());
-    onTestFinished(slack.close);
-    account.secretsmanager.secrets.set('webhook', slack.url());
+    const slack = await account.vendors.slack('webhook');
     const db = account.seed({ ingress: [postgres(OFFICE), postgres(VPN)] });
     await account.deploy({ slackWebhookSecret: 'webhook' });
     await account.advance(60);
@@ -23,7 +20,7 @@ it("all four bundles do their part in a failed replace on Node 24, Lambda's runt
 
     expect(db.ingress()).toEqual([postgres(OFFICE), postgres(VPN)]);
     expect(account.alerts().map(({ outcome }) => outcome)).toEqual(['digest', 'restored']);
-    expect(textsOf(slack.posted.at(-1))[0].text).toContain('2 rules put back');
+    expect(slack.shown().at(-1)).toContain('2 rules put back');
     const { snapshots } = await account.control({ action: 'history', groupId: db.id });
     expect(snapshots.length).toBeGreaterThan(1);
     const { invocations } = account.lambda;

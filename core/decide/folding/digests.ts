@@ -1,5 +1,6 @@
 import type { Alert, GroupSummary } from '../../alerts/alert.js';
 import type { Held, Lane, Sending, Waiting } from '../../model/held.js';
+import type { Settings } from '../../policy/settings.js';
 import { worstOf } from '../../policy/severity.js';
 import { hash } from '../../rules/fingerprint.js';
 import { isoTime } from '../../time.js';
@@ -18,7 +19,12 @@ const ENTRIES_PER_DIGEST = 200;
 const PLACES = { shared: 300, atLeast: 2, atMost: 60 };
 
 /** An alert as one of `among` entries. Without its file, it is what the waiting list knows of it. */
-export function entryFor(waiting: Waiting, alert: Alert | undefined, among: number): GroupSummary {
+export function entryFor(
+  waiting: Waiting,
+  alert: Alert | undefined,
+  among: number,
+  { routes }: Settings,
+): GroupSummary {
   const { groupId, incidentId, state, severity, ending, summary } = waiting;
   const known = { groupId, incidentId, state, severity, ending };
   if (!alert) return { findings: [], holds: [], ...summary, ...known };
@@ -42,8 +48,12 @@ export function entryFor(waiting: Waiting, alert: Alert | undefined, among: numb
   const [missing, leftOut] = [alert.missing, alert.leftOut].map((rules) => rules && first(rules));
   omitted += alert.findings.length - findings.length;
   const { groupName, holds, snapshotKnownGood, outcome, time, flapping, mayBeUnwanted, notes, operator } = alert;
+  const tags = Object.entries(alert.groupTags ?? {}).filter(([key]) =>
+    routes.some(({ match }) => key in (match?.tags ?? {})),
+  );
   return {
     ...known,
+    ...{ vpcId: alert.vpcId, groupTags: tags.length > 0 ? Object.fromEntries(tags) : undefined },
     ...{ groupName, outcome, time, findings, holds, snapshotKnownGood, changes, missing, leftOut },
     ...{ flapping, mayBeUnwanted, notes: orNothing(notes), operator, omitted: omitted || undefined },
   };

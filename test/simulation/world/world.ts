@@ -243,7 +243,8 @@ export class World {
           }),
       },
       trails: { status: async () => ({ logging: true, detail: 'The trail is logging.' }) },
-      subscriptions: { count: async () => ({ confirmed: 1, pending: 0 }) },
+      subscriptions: { topicArn: 'alerts', list: async () => [{ state: 'confirmed' }] },
+      testChannels: async () => [],
       // The functions choose the length of a back-off with Math.random, which no seed would repeat.
       clock: { now: () => scheduler.now, sleep: () => scheduler.sleep(50 + scheduler.jitter(200)) },
       log: { info: () => {}, count: () => {}, warn: logError, error: logError },

@@ -1,0 +1,71 @@
+import { hash } from '../rules/fingerprint.js';
+import type { GroupInfo } from '../rules/group.js';
+import { matches } from './match.js';
+import type { GivenSettings, Route } from './settings.js';
+import { type Severity, worstOf } from './severity.js';
+
+// Where alerts go, besides the topic.
+
+/**
+ * A `chat` is sent every message. A `pager` and a list of `findings` show what is open now, so they are only sent what
+ * is still true.
+ */
+export const CHANNELS = {
+  slack: { name: 'Slack', shows: 'chat', setting: 'slackWebhookSecret' },
+  teams: { name: 'Teams', shows: 'chat', setting: 'teamsWebhookSecret' },
+  pagerduty: { name: 'PagerDuty', shows: 'pager', setting: 'pagerDutySecret' },
+  'security-hub': { name: 'Security Hub', shows: 'findings', setting: undefined },
+} as const;
+export type ChannelId = keyof typeof CHANNELS;
+
+/** One webhook, one routing key, or Security Hub. Several routes that name the same secret share it. */
+export interface Destination {
+  id: string;
+  channel: ChannelId;
+  /** The secret's name. */
+  secret?: string;
+  /** A setting outside `routes` names it, so it gets everything. */
+  isForAll: boolean;
+  /** By their position in the settings. */
+  routes: Map<number, Route>;
+}
+
+type ChannelSettings = Pick<GivenSettings, 'routes' | 'securityHub' | Exclude<keyof Route, 'match' | 'minSeverity'>>;
+
+export function destinationsOf(settings: ChannelSettings): Destination[] {
+  return (Object.keys(CHANNELS) as ChannelId[]).flatMap((channel): Destination[] => {
+    const { setting } = CHANNELS[channel];
+    if (!setting) return settings.securityHub ? [{ id: channel, channel, isForAll: true, routes: new Map() }] : [];
+    const secrets = new Set([settings, ...settings.routes].flatMap((each) => each[setting] ?? []));
+    return [...secrets].map((secret) => ({
+      id: `${channel}-${hash(secret)}`,
+      channel,
+      secret,
+      isForAll: settings[setting] === secret,
+      routes: new Map([...settings.routes.entries()].filter(([, route]) => route[setting] === secret)),
+    }));
+  });
+}
+
+/** Without a group, the message is about the guardrail as a whole, and no `match` fits it. */
+export function isRouted(route: Route, severity: Severity, group: GroupInfo | undefined): boolean {
+  const { match, minSeverity = 'info' } = route;
+  return worstOf([severity, minSeverity]) === severity && (!match || (group !== undefined && matches(match, group)));
+}
+
+export function wants(
+  { isForAll, routes }: Destination,
+  { severity, group }: { severity: Severity; group?: GroupInfo },
+): boolean {
+  return isForAll || [...routes.values()].some((route) => isRouted(route, severity, group));
+}
+
+/** `Slack (ops/slack)` */
+export function destinationName({ channel, secret }: Pick<Destination, 'channel' | 'secret'>): string {
+  return CHANNELS[channel].name + (secret ? ` (${secret})` : '');
+}
+
+/** `PagerDutyDeliveryAlarm`: the name of one of a channel's own parts of the stack. */
+export function partName(channel: ChannelId, part: 'DeliveryAlarm' | 'DeadLetters'): string {
+  return CHANNELS[channel].name.replace(' ', '') + part;
+}

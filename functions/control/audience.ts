@@ -1,0 +1,33 @@
+import pMap from 'p-map';
+import type { Subscription } from '../../core/decide/suspended-emails.js';
+import type { ChannelState } from '../../core/model/channel-state.js';
+import { type Destination, destinationsOf } from '../../core/policy/routes.js';
+import { isoTime } from '../../core/time.js';
+import type { SubscriptionCount } from '../ports.js';
+import type { ControlServices } from '../services.js';
+import { stateOf } from '../store/channels.js';
+import { S3_CONCURRENCY, type Slot } from '../store/objects.js';
+import type { Status } from './answers.js';
+
+// Who hears the alerts, and who does not.
+
+/** Null when SNS would not say. */
+export async function subscriptionCount({ subscriptions }: ControlServices): Promise<SubscriptionCount | null> {
+  const listing = await subscriptions.list().catch(() => undefined);
+  const count = (wanted: Subscription['state']): number => listing?.filter(({ state }) => state === wanted).length ?? 0;
+  return listing ? { confirmed: count('confirmed'), pending: count('pending') } : null;
+}
+
+export async function failingChannels(
+  { settings }: ControlServices,
+  readState: (slot: Slot<ChannelState>) => Promise<ChannelState>,
+): Promise<Status['failingChannels']> {
+  const failures = async (destination: Destination): Promise<Status['failingChannels']> => {
+    const { channel, secret } = destination;
+    const { failing, waiting } = await readState(stateOf(destination));
+    return failing
+      ? [{ channel, secret, since: isoTime(failing.since), why: failing.why, waiting: waiting.length }]
+      : [];
+  };
+  return (await pMap(destinationsOf(settings), failures, { concurrency: S3_CONCURRENCY })).flat();
+}
