@@ -81,6 +81,8 @@ export interface Topic {
 export interface SubscriptionCount {
   confirmed: number;
   pending: number;
+  /** The channels get only some alerts, so their subscription is not among the `confirmed`. */
+  partialChannels?: boolean;
 }
 
 export interface Subscriptions {

@@ -16,7 +16,7 @@ import { createQueues } from './resources/queues.js';
 import { addEmails, admitAlarms, createTopic } from './resources/topic.js';
 import { addTriggers } from './resources/triggers.js';
 import { refuseOtherWriters } from './resources/writers.js';
-import { refuseUnusableTokens } from './settings-tokens.js';
+import { refuseUnusableTokens, secretsGivenOtherwise } from './settings-tokens.js';
 import { settingsWarnings } from './settings-warnings.js';
 
 /** Every key of `guardrail.yaml`, and two resources that you may already have. */
@@ -41,6 +41,7 @@ export class SecurityGroupGuardrail extends Construct {
     const { topic, encryptionKey: key, ...given } = props;
     refuseUnusableTokens(given);
     const settings = parseSettings(given);
+    this.node.addValidation({ validate: () => secretsGivenOtherwise(this, settings) });
     for (const [warning, message] of settingsWarnings(settings, topic !== undefined, Date.now())) {
       Annotations.of(this).addWarningV2(`sg-guardrail:${warning}`, message);
     }

@@ -1,4 +1,7 @@
-import { Token } from 'aws-cdk-lib';
+import { Reference, Stack, Token, Tokenization } from 'aws-cdk-lib';
+import { CfnSecret } from 'aws-cdk-lib/aws-secretsmanager';
+import type { Construct } from 'constructs';
+import { CHANNELS, destinationsOf } from '../core/policy/routes.js';
 import type { Settings } from '../core/policy/settings.js';
 import { SettingsError } from './parse-settings.js';
 
@@ -16,6 +19,20 @@ function unusableTokens(value: unknown, path: string): string[] {
   return Object.entries(value).flatMap(([key, each]) =>
     Token.isUnresolved(key) ? [`${path} must not have a token as a key.`] : unusableTokens(each, `${path}.${key}`),
   );
+}
+
+/** CloudFormation would put a secret's value into the functions' environment, and no policy would match an ARN. */
+export function secretsGivenOtherwise(scope: Construct, settings: Settings): string[] {
+  return destinationsOf(settings).flatMap(({ channel, secret }) => {
+    if (!secret) return [];
+    const { firstToken } = Tokenization.reverseString(secret);
+    const isArn =
+      secret.startsWith('arn:') || (Reference.isReference(firstToken) && CfnSecret.isCfnSecret(firstToken.target));
+    const isValue = /\{\{resolve:(secretsmanager|ssm-secure):/.test(JSON.stringify(Stack.of(scope).resolve(secret)));
+    return isArn || isValue
+      ? `${CHANNELS[channel].setting} must be a secret's name, not its ARN or its value. Pass secret.secretName.`
+      : [];
+  });
 }
 
 /** The settings as `readDeployment` reads them: a file, and a variable for each value that CloudFormation fills in. */

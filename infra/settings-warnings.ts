@@ -1,4 +1,4 @@
-import { CHANNELS, type Destination, destinationsOf, wants } from '../core/policy/routes.js';
+import { destinationsOf, getsEverything } from '../core/policy/routes.js';
 import type { Settings } from '../core/policy/settings.js';
 import { DAY } from '../core/time.js';
 
@@ -28,9 +28,4 @@ export function settingsWarnings(settings: Settings, hasOwnTopic: boolean, now: 
     );
   }
   return warnings;
-}
-
-/** A pager gets only what is critical, a route only its groups, and Security Hub only what stays open. */
-function getsEverything(destination: Destination): boolean {
-  return CHANNELS[destination.channel].shows === 'chat' && wants(destination, { severity: 'info' });
 }

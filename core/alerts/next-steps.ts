@@ -80,7 +80,7 @@ function blindSteps(alert: Alert): Step[] {
   }
   if (alert.suspendedEmail) {
     const text =
-      'In the SNS console, choose Request confirmation on that subscription, and follow the link in the e-mail. If it is no longer listed, take the address out of the settings and deploy, then put it back and deploy again.';
+      'In the SNS console, choose Request confirmation on that subscription, and follow the link in the e-mail. If it shows Deleted or is gone, take the address out of the settings and deploy, then put it back and deploy again.';
     return [step(text), check];
   }
   if (alert.groupId) return [status('See where the group stands.')];

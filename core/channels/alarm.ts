@@ -9,6 +9,7 @@ export const alarmSchema = z.object({
   AlarmName: z.string().check(z.minLength(1)),
   AlarmArn: z.optional(z.string()),
   AlarmDescription: z.nullish(z.string()),
+  OldStateValue: z.optional(z.string()),
   NewStateValue: z.enum(['ALARM', 'OK', 'INSUFFICIENT_DATA']),
   NewStateReason: z.string(),
   StateChangeTime: z.string(),

@@ -34,6 +34,8 @@ export function chatDeliveries(memory: Memory, news: News, destination: Destinat
   const own = entries.filter((entry) => goes(entry));
   if (own.length === 0) return [];
   const state = stillOpen(own).length > 0 ? 'open' : 'closed';
-  if (state === 'open') goes({ ...word, state }, true);
-  return [{ messageId, key: word.key, state, time, share: shareOf(own, news) }, ...ends];
+  const share = shareOf(own, news);
+  // The digest's own end is also about other teams' groups. A route with a share hears the ends of its incidents.
+  if (state === 'open' && !share) goes({ ...word, state }, true);
+  return [{ messageId, key: word.key, state, time, share }, ...ends];
 }

@@ -59,16 +59,23 @@ export function isAboutChannel({ alarm }: News, channel: ChannelId): boolean {
   return alarm?.AlarmName.endsWith(`-${partName(channel, 'DeliveryAlarm')}`) ?? false;
 }
 
+/** Each new alarm of the stack says `OK` once, though nothing was wrong. */
+export function isFirstAllClear({ alarm, word }: News): boolean {
+  return word?.state === 'closed' && alarm?.OldStateValue === 'INSUFFICIENT_DATA';
+}
+
 /** infra/resources/alarms.ts names an alarm after the stack and its id. */
 function isOwn({ AlarmName }: Alarm, stackName: string): boolean {
   return AlarmName.startsWith(`${stackName}-`) && /^[A-Za-z]+Alarm$/.test(AlarmName.slice(stackName.length + 1));
 }
 
-function alarmWord({ AlarmArn, AlarmName, NewStateValue }: Alarm, time: number): Word | undefined {
+function alarmWord({ AlarmArn, AlarmName, OldStateValue, NewStateValue }: Alarm, time: number): Word | undefined {
   if (NewStateValue === 'INSUFFICIENT_DATA') return undefined;
   const key = `alarm-${hash(AlarmArn ?? AlarmName)}`;
+  // A new install has had no sweep yet, and that must not wake anyone.
+  const isNewInstall = AlarmName.endsWith('-MissingSweepAlarm') && OldStateValue === 'INSUFFICIENT_DATA';
   return NewStateValue === 'ALARM'
-    ? { key, time, state: 'open', severity: 'critical' }
+    ? { key, time, state: 'open', severity: isNewInstall ? 'warning' : 'critical' }
     : { key, time, state: 'closed', severity: 'info' };
 }
 

@@ -2,7 +2,7 @@ import type { Storm } from '../model/channel-state.js';
 import { type Destination, wants } from '../policy/routes.js';
 import { MINUTE } from '../time.js';
 import { type Due, latestDue, shareOf, stillOpen } from './due.js';
-import { isAfterEnd, type Memory } from './memory.js';
+import { isAfterEnd, isOpen, type Memory } from './memory.js';
 import type { News, Word } from './news.js';
 
 // What PagerDuty is sent: a page for each critical incident or alarm, and one for a whole storm.
@@ -30,9 +30,10 @@ export function pageDeliveries(
   const ongoing = reviewed.filter(({ open }) => open.length > 0);
 
   const own = entries.filter((entry) => wants(destination, entry));
-  const open = word ? remaining(stillOpen(own).map(({ key, time }) => ({ key, time, digestId: word.key }))) : [];
   const critical = new Set(own.filter((each) => each.state === 'open' && isPaged(each)).map(({ key }) => key));
-  if (!word || !open.some(({ key }) => critical.has(key))) return { due, storms: ongoing };
+  const unpaged = stillOpen(own).filter(({ key }) => critical.has(key) && !isOpen(memory.of(key)));
+  const open = word ? remaining(unpaged.map(({ key, time }) => ({ key, time, digestId: word.key }))) : [];
+  if (!word || open.length === 0) return { due, storms: ongoing };
 
   const earlier = ongoing.find((storm) => Math.abs(storm.time - time) <= SAME_STORM);
   const storm = {

@@ -5,9 +5,10 @@ import { plainText } from '../alerts/plain-text.js';
 import { leavesTrafficBlocked, openEntries } from '../alerts/standing.js';
 import { clockTime } from '../alerts/story.js';
 import { counted } from '../counted.js';
-import type { Delivery, Heard, Notification } from '../model/channel-state.js';
+import type { Heard, Notification } from '../model/channel-state.js';
 import { worstOf } from '../policy/severity.js';
 import { type Alarm, alarmOutline } from './alarm.js';
+import type { Due } from './due.js';
 import { isAfterEnd, isOpen } from './memory.js';
 import type { News } from './news.js';
 
@@ -38,7 +39,7 @@ const SIGNS: Record<Outcome | Alarm['NewStateValue'], string> = {
   INSUFFICIENT_DATA: '❔',
 };
 
-export function parcelOf(news: News, delivery: Delivery, heard: Heard | undefined): Parcel {
+export function parcelOf(news: News, delivery: Due, heard: Heard | undefined): Parcel {
   const { key, state, time } = delivery;
   const parcel = { key, state, opened: heard?.opened, ...contentOf(news, delivery) };
   const hasEnded = state === 'open' && !isAfterEnd(time, heard) && !isOpen(heard);
@@ -51,7 +52,7 @@ export function parcelOf(news: News, delivery: Delivery, heard: Heard | undefine
 
 function contentOf(
   { alert: whole, alarm, notification }: News,
-  delivery: Delivery,
+  delivery: Due,
 ): Pick<Parcel, 'outline' | 'sign' | 'alert'> {
   if (alarm) return { outline: alarmOutline(alarm), sign: SIGNS[alarm.NewStateValue] };
   if (!whole) return { outline: textOutline(notification), sign: '💬' };
@@ -60,7 +61,7 @@ function contentOf(
   return { outline: alertOutline(alert, partition), sign: signOf(alert), alert };
 }
 
-function partOf(alert: Alert, { share, entry }: Delivery): Alert {
+function partOf(alert: Alert, { share, entry }: Due): Alert {
   const { digest, ...rest } = alert;
   if (!digest) return alert;
   const only = digest.groups[entry ?? -1];

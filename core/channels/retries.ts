@@ -18,6 +18,8 @@ export interface Answer {
   result: 'taken' | 'rejected' | 'refused' | 'failed';
   /** The channel's own answer, or why there is none. It never holds a secret. */
   said: string;
+  /** With `rejected`: the keys of the parcels that it finds fault with, if it took the others. */
+  only?: string[];
   /** The pause that the channel asked for. */
   retryAfter?: number;
 }
@@ -84,9 +86,11 @@ export function endTurn(state: ChannelState, turn: Turn, setAside: readonly stri
 }
 
 /** Waits double up to half a minute. After an hour's outage they are two minutes long, and in the end a quarter of an hour. */
-function retryAtOf({ failing }: ChannelState, { retryAfter }: Answer, now: number): number {
+function retryAtOf({ failing, waiting }: ChannelState, { result, retryAfter }: Answer, now: number): number {
   if (retryAfter !== undefined) return now + Math.min(Math.max(retryAfter, SECOND), LONGEST_PAUSE);
-  const since = failing?.since ?? now;
+  // A message that has been rejected for days says nothing about how long the channel has been down.
+  const heldUp = result === 'rejected' ? undefined : waiting.find(({ rejected }) => !rejected);
+  const since = Math.max(failing?.since ?? now, heldUp?.since ?? 0);
   return backoffUntil(since, now, Math.min(Math.max(Math.round((now - since) / 30), 30 * SECOND), 15 * MINUTE));
 }
 

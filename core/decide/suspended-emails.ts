@@ -1,5 +1,6 @@
 import type { Alert } from '../alerts/alert.js';
 import type { SweepState } from '../model/sweep-state.js';
+import { destinationsOf, getsEverything } from '../policy/routes.js';
 import { blankAlert } from './blank-alert.js';
 import type { Context } from './context.js';
 
@@ -25,6 +26,8 @@ export function emailNotices(
   const [confirmed, pending] = [listed('confirmed'), listed('pending')];
   // After a reinstall, every address is new to the topic, and waits for its first confirmation.
   const isSameTopic = before?.topicArn === topicArn;
+  // Only a page can tell anyone then.
+  const isUnheard = confirmed.size === 0 && !destinationsOf(context.settings).some(getsEverything);
   const alerts: Alert[] = [];
   const addresses: NonNullable<Emails>['addresses'] = [...confirmed].map((address) => ({ address }));
 
@@ -38,6 +41,7 @@ export function emailNotices(
       const alert: Alert = {
         ...blankAlert(context, 'alerted', address),
         state: 'open',
+        severity: isUnheard ? 'critical' : 'warning',
         suspendedEmail: address,
         notes,
       };

@@ -19,7 +19,7 @@ const stormSchema = z.object({
   key: z.string(),
   /** Of its latest digest. */
   time: z.number(),
-  /** Its incidents that are still open, each with the time of its entry and the id of that entry's digest. */
+  /** Its critical incidents that are still open, each with the time of its entry and the id of that entry's digest. */
   open: z.array(z.object({ key: z.string(), time: z.number(), digestId: z.string() })),
 });
 export type Storm = z.infer<typeof stormSchema>;

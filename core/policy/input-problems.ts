@@ -118,6 +118,8 @@ function pathText(path: Path): string {
 }
 
 function keyText(key: string): string {
-  const short = key.length > LONGEST_QUOTE ? `${key.slice(0, LONGEST_QUOTE)}…` : key;
+  // No key of ours has such a run, and a routing key that was pasted in the wrong place does.
+  const masked = key.replace(/(?=[a-z]{0,31}\d)[a-z\d]{32,}/gi, '…');
+  const short = masked.length > LONGEST_QUOTE ? `${masked.slice(0, LONGEST_QUOTE)}…` : masked;
   return /^[\w$-]+$/.test(short) ? short : `"${short.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, '?')}"`;
 }

@@ -20,6 +20,7 @@ export type ChannelId = keyof typeof CHANNELS;
 
 /** One webhook, one routing key, or Security Hub. Several routes that name the same secret share it. */
 export interface Destination {
+  /** Of its stored state. Outside `routes` it stays the same when a mistyped name is corrected. */
   id: string;
   channel: ChannelId;
   /** The secret's name. */
@@ -38,7 +39,7 @@ export function destinationsOf(settings: ChannelSettings): Destination[] {
     if (!setting) return settings.securityHub ? [{ id: channel, channel, isForAll: true, routes: new Map() }] : [];
     const secrets = new Set([settings, ...settings.routes].flatMap((each) => each[setting] ?? []));
     return [...secrets].map((secret) => ({
-      id: `${channel}-${hash(secret)}`,
+      id: settings[setting] === secret ? channel : `${channel}-${hash(secret)}`,
       channel,
       secret,
       isForAll: settings[setting] === secret,
@@ -58,6 +59,11 @@ export function wants(
   { severity, group }: { severity: Severity; group?: GroupInfo },
 ): boolean {
   return isForAll || [...routes.values()].some((route) => isRouted(route, severity, group));
+}
+
+/** A pager gets only what is critical, a route only its groups, and Security Hub only what stays open. */
+export function getsEverything(destination: Destination): boolean {
+  return CHANNELS[destination.channel].shows === 'chat' && wants(destination, { severity: 'info' });
 }
 
 /** `Slack (ops/slack)` */

@@ -88,7 +88,7 @@ function matchOf(owner: 'override' | 'route'): z.ZodType<Match, Match> {
     })
     .refine(
       (match) => Object.values(match).some((given) => given !== undefined),
-      'must give groupIds, names, vpcIds or tags. To match every group, write names: ["*"]',
+      `must give groupIds, names, vpcIds or tags. To match every group, ${owner === 'route' ? 'leave match out' : 'write names: ["*"]'}`,
     )
     .describe('All that are given must match.');
 }
@@ -117,10 +117,16 @@ const secretName = (notTheSecret: string, secret: string): z.ZodOptional<z.ZodSt
     .describe(`The name of a Secrets Manager secret that holds the ${secret}.`)
     .optional();
 
+/** A PagerDuty key has 32 characters, in one letter case. */
+const ROUTING_KEY = '(?=.*\\d)([a-z0-9]{32}|[A-Z0-9]{32})$';
+
 const secrets = {
-  slackWebhookSecret: secretName('.*hooks\\.slack|.*T[A-Z0-9]{8,}\\/B[A-Z0-9]{8,}\\/', 'webhook URL'),
-  teamsWebhookSecret: secretName('.*(\\.office\\.com|\\.azure\\.com|\\.powerplatform\\.com|sig=)', 'workflow URL'),
-  pagerDutySecret: secretName('(?=.*\\d)[A-Za-z0-9]{32}$', 'routing key'),
+  slackWebhookSecret: secretName(`.*hooks\\.slack|.*T[A-Z0-9]{8,}\\/B[A-Z0-9]{8,}\\/|${ROUTING_KEY}`, 'webhook URL'),
+  teamsWebhookSecret: secretName(
+    `.*(\\.office\\.com|\\.azure\\.com|\\.powerplatform\\.com|sig=)|${ROUTING_KEY}`,
+    'workflow URL',
+  ),
+  pagerDutySecret: secretName(`.*[0-9a-f]{32}|${ROUTING_KEY}`, 'routing key'),
 };
 
 const route = z

@@ -22,7 +22,8 @@ export class NotStored extends Error {
  * Every message to the operator leaves through here: at once, or later in a digest. If this throws, the caller must
  * come again with the same alert.
  */
-export async function publish(services: Services, alert: Alert): Promise<void> {
+export async function publish(services: Services, given: Alert): Promise<void> {
+  const alert = await routable(services, given);
   if (!alert.groupId && !alert.digest) return send(services, alert);
   const file = fileOf(alert);
   try {
@@ -50,6 +51,13 @@ export async function remindOfHeld(services: Services, held: Held): Promise<void
   const dueAt = sendingDueAt(held, context);
   if (dueAt === undefined) return;
   await services.queue.send({ type: 'breaker-digest' }, secondsUntil(dueAt, context.now));
+}
+
+/** A pause, or an unreadable record, knows only its group's id. A route may match the name, the VPC or the tags. */
+async function routable({ settings, ec2 }: Services, alert: Alert): Promise<Alert> {
+  if (!alert.groupId || alert.groupName !== undefined || !settings.routes.some(({ match }) => match)) return alert;
+  const group = await ec2.group(alert.groupId).catch(() => undefined);
+  return group ? { ...alert, groupName: group.name, vpcId: group.vpcId, groupTags: group.tags } : alert;
 }
 
 async function sendOrHold(services: Services, alert: GroupAlert, file: string): Promise<void> {

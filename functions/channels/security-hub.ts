@@ -16,12 +16,24 @@ type Home = Pick<Deployment, 'account' | 'region' | 'partition'>;
 export function securityHub(home: Home, importFindings: ImportFindings, clock: Clock): Channel {
   return {
     atOnce: 100,
-    async send(parcels) {
-      const [failed] = await importFindings(parcels.map((parcel) => findingOf(parcel, home, clock.now())));
-      if (!failed) return { result: 'taken', said: 'imported' };
-      return { result: 'rejected', said: shortLine(`${failed.ErrorCode}: ${failed.ErrorMessage}`, 300) };
+    async send(parcels, _secret, timeout) {
+      const failures = await importFindings(
+        parcels.map((parcel) => findingOf(parcel, home, clock.now())),
+        timeout,
+      );
+      const [first] = failures;
+      if (!first) return { result: 'taken', said: 'imported' };
+      const only = parcels.flatMap(({ key }) =>
+        failures.some(({ Id }) => Id === findingId(home.region, key)) ? key : [],
+      );
+      const said = shortLine(`${first.ErrorCode}: ${first.ErrorMessage}`, 300);
+      return { result: 'rejected', said, only: only.length === failures.length ? only : undefined };
     },
   };
+}
+
+function findingId(region: string, key: string): string {
+  return `sg-guardrail/${region}/${key}`;
 }
 
 function findingOf(parcel: Parcel, { account, region, partition }: Home, now: number): AwsSecurityFinding {
@@ -32,7 +44,7 @@ function findingOf(parcel: Parcel, { account, region, partition }: Home, now: nu
   const [status] = cliLine(region, groupId ? ['status', groupId] : ['status']);
   return {
     SchemaVersion: '2018-10-08',
-    Id: `sg-guardrail/${region}/${key}`,
+    Id: findingId(region, key),
     ProductArn: `arn:${partition}:securityhub:${region}:${account}:product/${account}/default`,
     GeneratorId: 'sg-guardrail',
     AwsAccountId: account,

@@ -64,16 +64,16 @@ async function takeTurn(
     const next = nextDeliveries(stored.value, turn.rejected, services.channels[destination.channel].atOnce);
     if (next.length === 0) break;
     const { tried, answer } = await attempt(send, stored.value, next, newsOf);
-    const fields = { destination: destinationName(destination), keys: tried.map(({ key }) => key), ...answer };
-    if (answer.result === 'taken') {
-      log.info('Delivered', fields);
-      stored = await update(services, slot, (state) => withoutTaken(state, tried), stored);
-      continue;
-    }
-    log.warn('Not delivered', fields);
+    const { result, said, only } = answer;
+    const taken = tried.filter(({ key }) => result === 'taken' || (only && !only.includes(key)));
+    const fields = { destination: destinationName(destination), keys: tried.map(({ key }) => key), result, said, only };
+    if (result === 'taken') log.info('Delivered', fields);
+    else log.warn('Not delivered', fields);
+    if (taken.length > 0) stored = await update(services, slot, (state) => withoutTaken(state, taken), stored);
+    if (result === 'taken') continue;
     turn.failure = answer;
-    if (answer.result !== 'rejected') break;
-    turn.rejected.push(...tried);
+    if (result !== 'rejected') break;
+    turn.rejected.push(...tried.filter((each) => !taken.includes(each)));
   }
 
   const late = new Set(overdue(stored.value, turn, clock.now()).map(({ messageId }) => messageId));

@@ -1,17 +1,21 @@
 import pMap from 'p-map';
 import type { ChannelResult, ChannelTest } from '../../core/channels/channel-test.js';
+import type { Due } from '../../core/channels/due.js';
+import { withWaiting } from '../../core/channels/enqueue.js';
 import { type News, readNews } from '../../core/channels/news.js';
 import { parcelOf } from '../../core/channels/parcel.js';
 import type { Answer } from '../../core/channels/retries.js';
-import type { Destination } from '../../core/policy/routes.js';
+import { CHANNELS, type Destination } from '../../core/policy/routes.js';
 import { SECOND } from '../../core/time.js';
+import { messageAt, stateOf } from '../store/channels.js';
+import { update, write } from '../store/objects.js';
 import { senderTo } from './sender.js';
 import type { ChannelServices } from './services.js';
 
 /** Slack takes one message a second. */
 const BETWEEN_MESSAGES = 1.1 * SECOND;
 
-/** Sends both messages at once, and only once: a failed test raises no alarm. */
+/** Sends both messages directly, so that each answer can be reported. */
 export function testChannels(
   services: ChannelServices,
   { test, destinationIds }: ChannelTest,
@@ -33,21 +37,26 @@ async function testChannel(
 ): Promise<ChannelResult> {
   const { id: destinationId, channel, secret, routes } = destination;
   const send = senderTo(services, destination);
-  const tell = (news: News): Promise<Answer> => {
-    const { id: messageId, time, word: { key = '', state = undefined } = {} } = news;
-    return send([parcelOf(news, { messageId, key, state, time, since: time }, undefined)]);
-  };
+  const tell = (news: News): Promise<Answer> => send([parcelOf(news, dueOf(news), undefined)]);
   const open = await tell(opening);
   await services.clock.sleep(BETWEEN_MESSAGES);
   const closed = await tell(closing);
 
   const ok = open.result === 'taken' && closed.result === 'taken';
-  // What has waited for a mended channel need not wait for its next reminder.
-  if (ok) await services.queue.send({ destinationId }, 0);
-  if (open.result === 'taken' && !ok) {
-    // A test must not leave a page open.
-    await services.queue.send({ destinationId, notification: closing.notification }, 0);
-    await services.queue.send({ destinationId, notification: opening.notification, sentBlind: true }, 5);
+  // A test must not leave a page open. One whose request got no answer may have opened too.
+  const mayBeOpen = closed.result !== 'taken' && (open.result === 'taken' || open.result === 'failed');
+  const mustClose = mayBeOpen && CHANNELS[channel].shows !== 'chat';
+  if (mustClose) {
+    await write(services, messageAt(closing.id), closing.notification);
+    await update(services, stateOf(destination), (state) =>
+      withWaiting(state, [dueOf(closing)], destination, services.clock.now()),
+    );
   }
+  // Nor need what has waited for a mended channel wait for its next reminder.
+  if (ok || mustClose) await services.queue.send({ destinationId }, 0);
   return { channel, secret, routes: [...routes.keys()], ok, open: open.said, closed: closed.said };
+}
+
+function dueOf({ id: messageId, time, word }: News): Due {
+  return { messageId, key: word?.key ?? messageId, state: word?.state, time };
 }

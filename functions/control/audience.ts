@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import type { Subscription } from '../../core/decide/suspended-emails.js';
 import type { ChannelState } from '../../core/model/channel-state.js';
-import { type Destination, destinationsOf } from '../../core/policy/routes.js';
+import { type Destination, destinationsOf, getsEverything } from '../../core/policy/routes.js';
 import { isoTime } from '../../core/time.js';
 import type { SubscriptionCount } from '../ports.js';
 import type { ControlServices } from '../services.js';
@@ -12,10 +12,17 @@ import type { Status } from './answers.js';
 // Who hears the alerts, and who does not.
 
 /** Null when SNS would not say. */
-export async function subscriptionCount({ subscriptions }: ControlServices): Promise<SubscriptionCount | null> {
+export async function subscriptionCount({
+  subscriptions,
+  settings,
+}: ControlServices): Promise<SubscriptionCount | null> {
   const listing = await subscriptions.list().catch(() => undefined);
   const count = (wanted: Subscription['state']): number => listing?.filter(({ state }) => state === wanted).length ?? 0;
-  return listing ? { confirmed: count('confirmed'), pending: count('pending') } : null;
+  if (!listing) return null;
+  const destinations = destinationsOf(settings);
+  const isPartial = destinations.length > 0 && !destinations.some(getsEverything);
+  const confirmed = Math.max(count('confirmed') - Number(isPartial), 0);
+  return { confirmed, pending: count('pending'), partialChannels: isPartial || undefined };
 }
 
 export async function failingChannels(

@@ -8,6 +8,7 @@ import { ALL_CHANNELS, switchboard } from './switchboard.js';
 
 // SNS delivers late, twice and out of order. Whenever all has arrived, pages and findings agree with the incidents.
 
+/** Set `CHANNEL_RUNS=20` for a longer search. */
 const RUNS = Number(process.env.CHANNEL_RUNS ?? 1);
 const INCIDENTS = 4;
 
@@ -26,8 +27,9 @@ const troubles = fc.array(
   fc.constantFrom({ status: 503 }, { status: 429, headers: { 'retry-after': '3' } }, 'silence', 'hang-up'),
   { maxLength: 4 },
 );
+/** A third could use up Lambda's three tries. Then the message is a dead letter, which raises an alarm. */
 const faults = fc.array(fc.tuple(fc.nat(150), fc.constantFrom('error', 'error-after', 'kill', 'kill-after')), {
-  maxLength: 3,
+  maxLength: 2,
 });
 
 /** What the topic has said so far, read in the order in which it was said. */
@@ -64,7 +66,7 @@ const isStorm = (key) => key >= incident(0xd000);
 function expectAgreement({ pager, hub, deadLetters }, { open, paged, inStorm }) {
   const pages = pager.open().map(({ key }) => key);
   expect(new Set(pages.filter((key) => !isStorm(key)))).toEqual(paged);
-  if (inStorm.size > 0) expect(pages.filter(isStorm)).not.toEqual([]);
+  if ([...inStorm].some((key) => !paged.has(key))) expect(pages.filter(isStorm)).not.toEqual([]);
   if (open.size === 0) expect(pages).toEqual([]);
   expect(new Set(hub.active().map(keyOf))).toEqual(open);
   expect(deadLetters).toEqual([]);

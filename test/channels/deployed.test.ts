@@ -70,6 +70,62 @@ it('an alert that Slack refuses is set aside, and status gives the reason. No se
   expect(JSON.stringify(written)).not.toContain('s3cr3t');
 });
 
+it('a pause and an unreadable record name their group, so that its routes match', async () => {
+  const { account, search, payments, db } = await accountWithChannels();
+  const api = await account.group({ name: 'search-api' });
+  await account.control({ action: 'pause', groupId: api.id });
+  expect(account.alerts().at(-1)).toMatchObject({ outcome: 'operator', groupName: 'search-api' });
+
+  for (const { id } of [api, db]) account.bucket.set(`groups/${id}.json`, '{');
+  await account.control({ action: 'sweep' });
+  await account.settle();
+  expect([search.shown(), payments.open().length]).toEqual([[expect.stringContaining('this group is not watched')], 1]);
+});
+
+it('a page that waited for a mistyped name goes out once the setting is corrected', async () => {
+  const account = await freshAccount({ settings: { pagerDutySecret: 'pgaer' } });
+  const pager = await account.vendors.pagerDuty('pager');
+  await account.terraform.wipe(await account.group({ ingress: [postgres(OFFICE)] }));
+  await account.advance(300);
+  await account.deploy({ pagerDutySecret: 'pager' });
+  await account.settle();
+  expect(pager.open()).toHaveLength(1);
+});
+
+describe('with a pager and e-mail alone', () => {
+  async function paged() {
+    const account = await freshAccount({
+      settings: { pagerDutySecret: 'pager', email: settings.email },
+      subscriber: false,
+    });
+    return {
+      account,
+      pager: await account.vendors.pagerDuty('pager'),
+      email: account.subscriptions.find((each) => each.email),
+    };
+  }
+
+  it('status is not green until the address is confirmed, since a restore would be told to nobody', async () => {
+    const { account, email } = await paged();
+    expect(await cli(account, 'status')).toMatchObject({ code: 1, out: expect.stringContaining('takes GO TO NOBODY') });
+    email.pending = false;
+    expect(await cli(account, 'status')).toMatchObject({
+      code: 0,
+      out: expect.stringContaining('go to 1 subscription.'),
+    });
+  });
+
+  it('the suspension of the last address pages', async () => {
+    const { account, pager, email } = await paged();
+    for (const pending of [false, true]) {
+      email.pending = pending;
+      await account.control({ action: 'sweep' });
+    }
+    await account.settle();
+    expect(pager.open()[0].triggers[0].payload.summary).toContain('no longer delivers');
+  });
+});
+
 describe('test-alert', () => {
   it('opens and closes a test in every channel, once, and gives their answers', async () => {
     const { account, slack, teams, pager, payments, search } = await accountWithChannels();
@@ -121,14 +177,17 @@ describe('test-alert', () => {
     expect(out).not.toContain('s3cr3t');
   });
 
-  it('leaves no page open when its second message fails', async () => {
-    const { account, pager } = await accountWithChannels();
-    const usual = pager.answer.bind(pager);
-    let failures = 2;
-    pager.answer = (path, body) => (body.includes('"resolve"') && failures-- > 0 ? { status: 503 } : usual(path, body));
+  it.each([
+    ['its second message fails', (body) => (body.includes('"resolve"') ? { status: 503 } : undefined)],
+    ['the answers are lost', (body, usual) => (body.includes('"resolve"') || usual()) && 'hang-up'],
+  ])("leaves no team's page open when %s", async (_, trouble) => {
+    const { account, payments } = await accountWithChannels();
+    const usual = payments.answer.bind(payments);
+    let requests = 0;
+    payments.answer = (path, body) => (++requests <= 3 && trouble(body, () => usual(path, body))) || usual(path, body);
     expect((await account.control({ action: 'test-alert' })).outcome).toBe('failed');
     await account.settle();
-    expect([pager.pages.length, pager.open()]).toEqual([1, []]);
+    expect([payments.pages.length, payments.open(), account.deadLetters()]).toEqual([1, [], []]);
   });
 
   it('without a channel, still tests the topic', async () => {

@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { DAY } from '../../core/time.js';
 import { incident } from '../sample-alerts.js';
-import { alarm, cleared, closed, opened } from './news.js';
+import { alarm, cleared, closed, folded, opened } from './news.js';
 import { switchboard } from './switchboard.js';
 
 const throttled = (seconds) => ({ status: 429, headers: { 'retry-after': seconds } });
@@ -82,6 +82,16 @@ it('Security Hub that is switched off raises its alarm, and gets what is open on
   expect(board.hub.active().map(({ Id }) => Id)).toEqual([expect.stringContaining(incident(2))]);
 });
 
+it('a finding that Security Hub refuses is tried again without the others of its request', async () => {
+  const { hub, publish, advance, log } = switchboard({ securityHub: true });
+  const usual = hub.actions.BatchImportFindings;
+  hub.actions.BatchImportFindings = ({ Findings }) =>
+    usual({ Findings: Findings.map((each) => (each.Id.endsWith(incident(2)) ? { ...each, Title: '' } : each)) });
+  publish(folded(1, 90, [opened(1), opened(2), opened(3)]));
+  await advance(60);
+  expect([hub.active().length, log.at(-1).keys]).toEqual([2, [incident(2)]]);
+});
+
 describe('a busy channel', () => {
   it('gets a burst in order, each message once', async () => {
     const { slack, publish, advance, setAside } = switchboard({ slackWebhookSecret: 'slack' });
@@ -131,6 +141,37 @@ it('a message that the channel rejects holds no other back', async () => {
   expect(teams.shown()).toEqual([expect.stringContaining('wholesome')]);
   await advance(99);
   expect([teams.posted.length, setAside.length]).toEqual([2, 1]);
+});
+
+it('a message that has been rejected for hours does not slow the retry of a new one', async () => {
+  const { teams, publish, advance } = switchboard({ teamsWebhookSecret: 'teams' });
+  const usual = teams.answer.bind(teams);
+  teams.answer = (path, body) => (body.includes('poison') ? { status: 400 } : usual(path, body));
+  publish('poison');
+  await advance(8 * 3600);
+  teams.script.push({ status: 503 });
+  publish('urgent');
+  await advance(5);
+  expect(teams.posted).toHaveLength(1);
+});
+
+it('a pager that is down throughout a storm raises the alarm, and its one page then names every group', async () => {
+  const { pager, publish, advance, settle, setAside } = switchboard({ pagerDutySecret: 'pager' });
+  pager.outage = { status: 500 };
+  for (let n = 0; n < 6; n++) publish(folded(n, n * 90, [opened(n, n * 90)]), [n * 90]);
+  await advance(480);
+  expect(setAside).not.toEqual([]);
+  pager.outage = undefined;
+  await settle();
+  expect([pager.pages.length, new Set(JSON.stringify(pager.pages).match(/service-\d/g)).size]).toEqual([1, 6]);
+});
+
+it('a finding that keeps changing while Security Hub is down raises the alarm all the same', async () => {
+  const board = switchboard({ securityHub: true });
+  board.fault = (call) => (call === 'hub' ? 'error' : undefined);
+  for (let n = 0; n < 6; n++) board.publish(opened(1, n * 90), [n * 90]);
+  await board.advance(480);
+  expect(board.setAside).not.toEqual([]);
 });
 
 it('a dead channel is tried for four days, less and less often, and then only its dead letters are left', async () => {
@@ -194,6 +235,18 @@ describe('while the bucket is down', () => {
     board.fault = () => undefined;
     await board.deliver(cleared());
     expect([board.pager.pages.length, board.pager.open(), board.slack.posted.length]).toEqual([1, [], 2]);
+  });
+
+  it('a route gets the new incidents of a digest at once, and the ends of its old ones afterwards', async () => {
+    const board = switchboard({ routes: [{ minSeverity: 'critical', teamsWebhookSecret: 'teams' }] });
+    await board.deliver(opened(1));
+    board.fault = bucketDown;
+    board.publish(folded(1, 90, [closed(1, 10), opened(2, 20)]));
+    await board.advance(30);
+    board.fault = () => undefined;
+    await board.settle();
+    const named = board.teams.shown().map((text) => [...new Set(text.match(/service-\d/g))].join());
+    expect(named).toEqual(['service-1', 'service-2', 'service-1']);
   });
 
   it('a repeat of an old trigger wakes someone, but its page does not stay open', async () => {

@@ -68,4 +68,4 @@ export function alarm(more: object = {}): string {
 }
 
 export const cleared = (more: object = {}) =>
-  alarm({ NewStateValue: 'OK', StateChangeTime: '2026-12-25T14:40:00.000+0000', ...more });
+  alarm({ OldStateValue: 'ALARM', NewStateValue: 'OK', StateChangeTime: '2026-12-25T14:40:00.000+0000', ...more });

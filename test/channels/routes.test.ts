@@ -105,6 +105,22 @@ describe("a storm's digest", () => {
     expect([pager.pages.length, pager.open()]).toEqual([1, []]);
   });
 
+  it("does not tell a route how other teams' incidents ended", async () => {
+    const { payments, deliverAll } = routed();
+    const expiry = closed(0, 200, { incidentId: storm.incidentId, groupId: null, ending: 'expired' });
+    await deliverAll(storm, closed(1, 100), closed(2, 110), expiry);
+    expect(signs(payments)).toEqual(['🔴', '✅', '✅']);
+  });
+
+  it('pages only for critical incidents that have no page yet, and until those have closed', async () => {
+    const { pager, deliver } = switchboard({ pagerDutySecret: 'pager' });
+    for (const alert of [opened(1), folded(1, 90, [opened(1, 10)])]) await deliver(alert);
+    expect(pager.pages).toHaveLength(1);
+    for (const alert of [folded(2, 180, [opened(2, 100), opened(3, 100, { severity: 'warning' })]), closed(2, 200)])
+      await deliver(alert);
+    expect([pager.pages.length, pager.open().map(({ key }) => key)]).toEqual([2, [incident(1)]]);
+  });
+
   it('shares its page with the next digest of the storm, and not with one an hour later', async () => {
     const { pager, deliverAll } = routed();
     await deliverAll(storm, folded(2, 180, [opened(5, 100, PAYMENTS)]));
@@ -134,6 +150,24 @@ describe('an alarm', () => {
     expect(pager.open()[0].triggers[0].payload.summary).toContain('Alarm: SgGuardrail-DeadLettersAlarm');
     await deliver(cleared());
     expect([pager.open(), hub.findings.size]).toEqual([[], 0]);
+  });
+
+  it.each([
+    ['INSUFFICIENT_DATA', 0],
+    ['OK', 1],
+  ])(
+    'about missing sweeps that was %s before gives %i pages, since a new install has had none',
+    async (OldStateValue, pages) => {
+      const { pager, slack, deliver } = switchboard();
+      await deliver(alarm({ AlarmName: 'SgGuardrail-MissingSweepAlarm', OldStateValue }));
+      expect([pager.pages.length, slack.posted.length]).toEqual([pages, 1]);
+    },
+  );
+
+  it('that is new does not say that it has cleared', async () => {
+    const { slack, deliver } = switchboard();
+    await deliver(cleared({ OldStateValue: 'INSUFFICIENT_DATA' }));
+    expect(slack.requests).toEqual([]);
   });
 
   it("of someone else's on a shared topic is only passed to the chats", async () => {

@@ -1,11 +1,12 @@
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CfnParameter, FileSystem, NestedStack, Stack } from 'aws-cdk-lib';
+import { CfnParameter, FileSystem, NestedStack, SecretValue, Stack } from 'aws-cdk-lib';
 import { Annotations, Match, Template } from 'aws-cdk-lib/assertions';
 import { CfnSecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import { AccountRootPrincipal, Role } from 'aws-cdk-lib/aws-iam';
 import { Alias, Key } from 'aws-cdk-lib/aws-kms';
+import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { buildSync } from 'esbuild';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -147,6 +148,24 @@ describe('settings reach the functions', () => {
     expect(() => platform((stack) => props(new CfnParameter(stack, 'Given', { type })))).toThrow(
       `${path} must be known at synth time`,
     );
+  });
+});
+
+describe("a channel's secret", () => {
+  it.each([
+    ['its value', () => SecretValue.secretsManager('pager').unsafeUnwrap()],
+    ['the value of a secret in the stack', (stack) => new Secret(stack, 'Pager').secretValue.unsafeUnwrap()],
+    ['its ARN', (stack) => new Secret(stack, 'Pager').secretArn],
+    ['the ARN of an imported one', (stack) => Secret.fromSecretNameV2(stack, 'Pager', 'pager').secretArn],
+  ])('is refused as a token for %s', (_, given) => {
+    expect(() => platform((stack) => ({ routes: [{ pagerDutySecret: given(stack) }] }))).toThrow(
+      "pagerDutySecret must be a secret's name",
+    );
+  });
+
+  it('may be a token for its name', () => {
+    const { template } = platform((stack) => ({ pagerDutySecret: new Secret(stack, 'Pager').secretName }));
+    expect(actionsOf(template, 'Channels')).toContain('secretsmanager:GetSecretValue');
   });
 });
 
