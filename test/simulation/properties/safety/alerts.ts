@@ -90,8 +90,9 @@ function checkRepeats({ alerts: all, faults, groups, requests }: Truth, trials: 
 function gist({ groupId, incidentId, outcome, state, ending, findings, holds, operator, digest }: Alert): string {
   // Two incidents of one group may expire in the same sweep.
   if (ending) return `${incidentId} ${ending}`;
+  // That EC2 refused a rule because it was restored is not the same news as that a request listed it twice.
   const found = (some: Alert['findings']): string =>
-    some.map(({ check, rules }) => `${check} ${rules.map(keyOf)}`).join();
+    some.map(({ check, rules, restoredAt }) => `${check} ${rules.map(keyOf)} ${restoredAt !== undefined}`).join();
   const entries = digest?.groups.map((group) => `${group.incidentId ?? group.groupId} ${found(group.findings)}`);
   return `${groupId} ${outcome} ${state} ${found(findings)} ${holds} ${operator?.action} ${entries}`;
 }
