@@ -103,7 +103,7 @@ export interface Trails {
 
 export interface Clock {
   now(): number;
-  /** For pauses well under a second. Anything longer is a delayed message. */
+  /** For pauses of a second or two at most. Anything longer is a delayed message. */
   sleep(milliseconds: number): Promise<void>;
 }
 

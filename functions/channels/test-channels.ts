@@ -14,6 +14,8 @@ import type { ChannelServices } from './services.js';
 
 /** Slack takes one message a second. */
 const BETWEEN_MESSAGES = 1.1 * SECOND;
+/** A channel that asks for no longer a pause than this is busy, and not broken. */
+const SHORT_PAUSE = 2 * SECOND;
 
 /** Sends both messages directly, so that each answer can be reported. */
 export function testChannels(
@@ -37,7 +39,13 @@ async function testChannel(
 ): Promise<ChannelResult> {
   const { id: destinationId, channel, secret, routes } = destination;
   const send = senderTo(services, destination);
-  const tell = (news: News): Promise<Answer> => send([parcelOf(news, dueOf(news), undefined)]);
+  const tell = async (news: News): Promise<Answer> => {
+    const parcel = parcelOf(news, dueOf(news), undefined);
+    const answer = await send([parcel]);
+    if (answer.retryAfter === undefined || answer.retryAfter > SHORT_PAUSE) return answer;
+    await services.clock.sleep(Math.max(answer.retryAfter, BETWEEN_MESSAGES));
+    return send([parcel]);
+  };
   const open = await tell(opening);
   await services.clock.sleep(BETWEEN_MESSAGES);
   const closed = await tell(closing);

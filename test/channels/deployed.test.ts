@@ -130,6 +130,7 @@ describe('test-alert', () => {
   it('opens and closes a test in every channel, once, and gives their answers', async () => {
     const { account, slack, teams, pager, payments, search } = await accountWithChannels();
     account.clock.run();
+    slack.script.push({ status: 429, headers: { 'retry-after': '1' } });
     const answer = await account.control({ action: 'test-alert' });
     await account.settle();
     expect(answer.outcome).toBe('sent');
