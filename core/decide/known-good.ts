@@ -43,12 +43,12 @@ export function compare(
   });
   const callIds = new Set(record.calls.map(({ id }) => id));
   const earlier = record.removals.filter(isGone).flatMap((removal): Removal | [] => {
-    const { noticedAt, leavesAt, by, incidentId, keepsOpen, told } = removal;
+    const { noticedAt, leavesAt, by, incidentId, alsoIn, keepsOpen, told } = removal;
     const returned = cameBack(removal, journal);
     // It came back and went again. If it had left the known good by then, it was a new rule that nobody judged.
     if (returned)
       return incidentId || returned.at < leavesAt
-        ? { ...noticed(removal), putBack: !!told || removal.putBack, incidentId, keepsOpen }
+        ? { ...noticed(removal), putBack: !!told || removal.putBack, incidentId, alsoIn, keepsOpen }
         : [];
     const isRemembered = noticedAt > now - DAY && (!by || callIds.has(by));
     return incidentId || isRemembered ? removal : [];

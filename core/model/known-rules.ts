@@ -45,11 +45,17 @@ export const removalSchema = z.extend(presentSchema, {
   waitsUntil: z.optional(z.number()),
   /** The open incident that names it. */
   incidentId: z.optional(z.string()),
-  /** While its traffic is blocked, that incident stays open and is at least this severe. */
+  /** Further open incidents, whose alerts have told of it as part of their own loss. */
+  alsoIn: z.optional(z.array(z.string())),
+  /** While its traffic is blocked, those incidents stay open and are at least this severe. */
   keepsOpen: z.optional(z.enum(SEVERITIES)),
 });
 /** A rule that has gone from the group. */
 export type Removal = z.infer<typeof removalSchema>;
+
+export function incidentsOf({ incidentId, alsoIn = [] }: Pick<Removal, 'incidentId' | 'alsoIn'>): string[] {
+  return incidentId ? [incidentId, ...alsoIn] : [];
+}
 
 /** The alert about a failed replace has listed it as a rule that the deploy did not ask for again. */
 export function wasLeftOut({ told, dropped }: Removal): boolean {

@@ -11,7 +11,7 @@ import {
   THROTTLED,
   terraform,
 } from './cast.js';
-import { operator, sweep } from './steps.js';
+import { fromNowOn, operator, sweep } from './steps.js';
 import { table } from './table.js';
 
 const FOUR = { rules: 'app web cache queue' };
@@ -194,3 +194,21 @@ table('a finding that comes back', [
     told(...FLAPPING, ...ONCE, CRITICAL),
   ],
 ]);
+
+/** Two losses are found by sweeps. Then their events come together, and EC2 takes only the first one's rule. */
+const twoInOneAlert = [ann.revokes('app', { late: 200 }), sweep, 100, ann.revokes('dnsOut', { late: 100 }), sweep, 300];
+
+table(
+  'when one alert is about the rules of two incidents',
+  [
+    ['neither ends while one of those rules is out', twoInOneAlert, { added: 'app', incidents: 2, open: 2 }],
+    ['both end when it is back', [twoInOneAlert, ann.adds('dnsOut')], { open: 0 }],
+    [
+      "the alert's own command puts it back",
+      [twoInOneAlert, fromNowOn({ refused: '' }), operator.restoresIncident()],
+      { added: 'app dnsOut', open: 0 },
+    ],
+    ['accepting one leaves the other open', [twoInOneAlert, operator.acceptsIncident, HOUR, sweep], { open: 1 }],
+  ],
+  { rules: 'app dnsOut', facts: { refused: 'dnsOut' } },
+);

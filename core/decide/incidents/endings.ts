@@ -1,7 +1,7 @@
 import type { Alert, Ending } from '../../alerts/alert.js';
 import { ENDING_SENTENCES } from '../../alerts/ending-sentences.js';
 import type { Incident } from '../../model/incident.js';
-import { rulesOf } from '../../model/known-rules.js';
+import { incidentsOf, rulesOf } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
 import { groupOf } from '../../model/record.js';
 import { findingKey, isLoss } from '../../policy/finding.js';
@@ -24,7 +24,7 @@ interface Occasion {
   /** Ends an incident whatever is left of it. */
   endingOf?(incident: Incident): Ending | undefined;
   /** The incidents that have lost a rule that kept them open because it was accepted, and not because it came back. */
-  accepted?: ReadonlySet<string | undefined>;
+  accepted?: ReadonlySet<string>;
   /** An incident whose end another alert tells. */
   toldElsewhere?: string;
   caller?: Caller | null;
@@ -91,9 +91,11 @@ export function endIncidents(record: GroupRecord, context: Context, occasion: Oc
     ),
   );
   const removals = record.removals.map((removal) => {
-    if (!removal.incidentId || open.has(removal.incidentId)) return removal;
+    if (incidentsOf(removal).every((id) => open.has(id))) return removal;
+    const [incidentId, ...alsoIn] = incidentsOf(removal).filter((id) => open.has(id));
+    if (incidentId) return { ...removal, incidentId, alsoIn: orNothing(alsoIn) };
     const told = removal.keepsOpen && covered.has(removal.rule) ? undefined : removal.told;
-    return { ...removal, told, incidentId: undefined, keepsOpen: undefined };
+    return { ...removal, told, incidentId: undefined, alsoIn: undefined, keepsOpen: undefined };
   });
   return { ...record, incidents, removals, outbox: [...record.outbox, ...resolved] };
 }
@@ -113,9 +115,9 @@ function endingOf(
 }
 
 /** The incidents of which a trusted caller has closed a rule, or of which an event has come that shows a rule's removal as intended. */
-export function shownToBeIntended({ evidence }: Plan, { journal, context }: Observation): Set<string | undefined> {
+export function shownToBeIntended({ evidence }: Plan, { journal, context }: Observation): Set<string> {
   const isLateNews = (each: Evidence): boolean =>
     isSurelyIntended(each) && each.removal.noticedAt < context.now && !isLetGo(each, journal);
   const intended = evidence.filter((each) => each.removal.keepsOpen && (each.isClosedByTrusted || isLateNews(each)));
-  return new Set(intended.map(({ removal }) => removal.incidentId));
+  return new Set(intended.flatMap(({ removal }) => incidentsOf(removal)));
 }

@@ -1,5 +1,5 @@
 import type { Skipped } from '../../alerts/alert.js';
-import type { Removal } from '../../model/known-rules.js';
+import { incidentsOf, type Removal } from '../../model/known-rules.js';
 import type { PrefixLists } from '../../policy/checks/open-to-world.js';
 import { openToWorld } from '../../policy/checks/open-to-world.js';
 import type { HoldId } from '../../policy/hold-reasons.js';
@@ -35,7 +35,7 @@ export function needingForce(
 
 /** A removal as one incident sees it. What that incident is open for is its own change, whatever came later. */
 export function asNamedBy(incidentId: string, removal: Removal): Removal {
-  if (removal.incidentId !== incidentId || !removal.keepsOpen || removal.standsForEdit) return removal;
+  if (!incidentsOf(removal).includes(incidentId) || !removal.keepsOpen || removal.standsForEdit) return removal;
   return { ...removal, keptOut: whenNamed(removal.keptOut) };
 }
 

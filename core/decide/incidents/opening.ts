@@ -1,6 +1,5 @@
 import type { Incident } from '../../model/incident.js';
-import type { Removal } from '../../model/known-rules.js';
-import { byRule, rulesOf } from '../../model/known-rules.js';
+import { byRule, incidentsOf, type Removal, rulesOf } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
 import type { Finding } from '../../policy/finding.js';
 import { findingKey, isGraver, isLoss } from '../../policy/finding.js';
@@ -11,6 +10,7 @@ import { isAllowAllEgress, ruleKey, ruleKeys } from '../../rules/rule.js';
 import { SECOND } from '../../time.js';
 import { sessionOf } from '../../trail/call.js';
 import type { Touch } from '../../trail/journal.js';
+import { orNothing } from '../blank-alert.js';
 import type { Offence } from '../checks/offences.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { isLetGo } from '../evidence/evidence.js';
@@ -73,12 +73,17 @@ export function withNews(
     if (!verdictOn(rule) && !isDropped(rule) && !isOnlyCoveredByOffender(removal)) return removal;
     const ground = isDropped(rule) ? 'failed-replace' : loss?.ground;
     const told = isGraver(removal.told, ground) ? removal.told : ground;
+    const severity = loss && keepsOpen(loss);
+    // One judgement may be about the rules of two incidents. Neither may be called fixed while such a rule is out.
+    const joins = !removal.incidentId || (severity && !loss.holds.includes('earlier-change'));
+    const [incidentId, ...alsoIn] = new Set([...incidentsOf(removal), ...(joins ? [incident.id] : [])]);
     return {
       ...removal,
       told,
       waitsUntil: undefined,
-      incidentId: removal.incidentId ?? incident.id,
-      keepsOpen: (loss && keepsOpen(loss)) ?? removal.keepsOpen,
+      incidentId,
+      alsoIn: orNothing(alsoIn),
+      keepsOpen: severity ?? removal.keepsOpen,
     };
   });
   const findings = [...news.findings.filter(isLoss), ...offences.map(({ finding }) => finding)];

@@ -1,6 +1,5 @@
 import type { Incident } from '../../model/incident.js';
-import type { Removal } from '../../model/known-rules.js';
-import { byRule, rulesOf } from '../../model/known-rules.js';
+import { byRule, incidentsOf, type Removal, rulesOf } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
 import type { CheckId, Finding } from '../../policy/finding.js';
 import { isLoss } from '../../policy/finding.js';
@@ -31,7 +30,7 @@ export interface Standing {
 export function standingOf(incident: Incident, record: GroupRecord, { checks }: Policy): Standing {
   const live = rulesOf(record.present);
   const [isAllowed, stands] = [coveredBy(live), standsIn(live)];
-  const missing = record.removals.filter(({ incidentId }) => incidentId === incident.id);
+  const missing = record.removals.filter((removal) => incidentsOf(removal).includes(incident.id));
   const blocked = missing.filter(({ rule }) => !isAllowed(rule));
   const isBlocked = byRule(blocked);
   const offences = incident.findings.filter((finding) => !isLoss(finding) && stands(finding));

@@ -1,6 +1,6 @@
 import type { Alert, Ending, Operator } from '../../alerts/alert.js';
 import type { Incident } from '../../model/incident.js';
-import { rulesOf } from '../../model/known-rules.js';
+import { incidentsOf, type Removal, rulesOf } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
 import { ruleKey, ruleKeys } from '../../rules/rule.js';
 import { asJudged } from '../as-judged.js';
@@ -26,7 +26,9 @@ export function acceptGroup(observation: Observation, reason: string | undefined
 /** Only what these incidents name is accepted. Any other change is still judged. */
 export function acceptIncidents(observation: Observation, ids: readonly string[], operator: Operator): Decision {
   const { record, context } = observation;
-  const accepted = ruleKeys(rulesOf(record.removals.filter(({ incidentId = '' }) => ids.includes(incidentId))));
+  const isAccepted = (removal: Removal): boolean =>
+    !!removal.incidentId && incidentsOf(removal).every((id) => ids.includes(id));
+  const accepted = ruleKeys(rulesOf(record.removals.filter(isAccepted)));
   const { record: ended, snapshots } = accept(observation, record, operator, ({ id }) => ids.includes(id));
   const removals = ended.removals.filter(({ rule }) => !accepted.has(ruleKey(rule)));
   return { snapshots, record: operatorActed({ ...ended, removals }, context.settings, context.now) };

@@ -1,6 +1,6 @@
 import type { Alert, Skipped } from '../../alerts/alert.js';
 import type { Incident } from '../../model/incident.js';
-import { byRule, rulesOf } from '../../model/known-rules.js';
+import { byRule, incidentsOf, rulesOf } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { isControllerRule } from '../../policy/checks/comparison.js';
@@ -93,7 +93,9 @@ export function orderForIncident(
     ? offendingRules(record, [incident], observation)
     : (own.findLast(({ findings }) => findings.length > 0)?.extra ?? []);
   const isOnlyCovered = onlyCoveredBy(revoke, record);
-  const known = record.removals.filter((removal) => removal.incidentId === incidentId || isOnlyCovered(removal));
+  const known = record.removals.filter(
+    (removal) => incidentsOf(removal).includes(incidentId) || isOnlyCovered(removal),
+  );
   if (incident)
     return order(
       observation,

@@ -1,6 +1,6 @@
 import type { Alert } from '../../alerts/alert.js';
 import { groupBy } from '../../group-by.js';
-import { rulesOf } from '../../model/known-rules.js';
+import { incidentsOf, rulesOf } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
 import { groupOf } from '../../model/record.js';
 import type { PrefixLists } from '../../policy/checks/open-to-world.js';
@@ -89,7 +89,7 @@ export function withStanding(alert: Alert, record: GroupRecord, context: Context
   const isLeftOut = ruleKeys(alert.leftOut ?? []);
   const isNamed = ruleKeys(alert.missing ?? []);
   const named = record.removals.filter(
-    ({ rule, incidentId }) => incidentId === incident.id || isNamed.has(ruleKey(rule)),
+    (removal) => incidentsOf(removal).includes(incident.id) || isNamed.has(ruleKey(removal.rule)),
   );
   const missing = named.filter(({ rule }) => !isLeftOut.has(ruleKey(rule)));
   const extra = among(rulesOf(record.present), [...standing.offending, ...(alert.extra ?? [])]);
