@@ -41,6 +41,8 @@ export const removalSchema = z.extend(presentSchema, {
   keptOut: holdsSchema,
   /** The gravest check under which a person has been told of it. */
   told: z.optional(z.enum(CHECK_IDS)),
+  /** Its incident ended because another rule allows its traffic. */
+  calledFixed: z.optional(z.boolean()),
   /** Its alert is put off until then. */
   waitsUntil: z.optional(z.number()),
   /** The open incident that names it. */

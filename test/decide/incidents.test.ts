@@ -212,3 +212,12 @@ table(
   ],
   { rules: 'app dnsOut', facts: { refused: 'dnsOut' } },
 );
+
+table('a held failed replace of a rule whose traffic another one allows', [
+  [
+    'is told once, however often the group is judged',
+    [operator.pauses(HOUR), failedReplace('app'), MINUTE, ann.adds('logs'), MINUTE, ann.adds('cache')],
+    told('alerted closed warning'),
+    { rules: 'app allSubnets' },
+  ],
+]);

@@ -49,8 +49,10 @@ const LOSS_CHECKS: readonly LossCheck[] = [
   {
     id: 'failed-replace',
     run: ({ direction, gone, lost, observation: { policy, context } }) => {
-      // A rule that another one covers is put back too, but it is no news for long.
-      const recent = gone.filter(({ removal }) => context.now - removal.noticedAt <= policy.probationSeconds * SECOND);
+      // A rule that another one covers is put back too, but it is no news for long, nor once it has been told.
+      const recent = gone.filter(
+        ({ removal }) => !removal.calledFixed && context.now - removal.noticedAt <= policy.probationSeconds * SECOND,
+      );
       return [...groupBy(new Set([...recent, ...lost]), ({ askedAgain }) => askedAgain)].flatMap(([request, some]) =>
         request ? failedReplace(direction, rulesOf(some), request.errorCode) : [],
       );

@@ -94,8 +94,8 @@ export function endIncidents(record: GroupRecord, context: Context, occasion: Oc
     if (incidentsOf(removal).every((id) => open.has(id))) return removal;
     const [incidentId, ...alsoIn] = incidentsOf(removal).filter((id) => open.has(id));
     if (incidentId) return { ...removal, incidentId, alsoIn: orNothing(alsoIn) };
-    const told = removal.keepsOpen && covered.has(removal.rule) ? undefined : removal.told;
-    return { ...removal, told, incidentId: undefined, alsoIn: undefined, keepsOpen: undefined };
+    const untold = removal.keepsOpen && covered.has(removal.rule) && { told: undefined, calledFixed: true };
+    return { ...removal, ...untold, incidentId: undefined, alsoIn: undefined, keepsOpen: undefined };
   });
   return { ...record, incidents, removals, outbox: [...record.outbox, ...resolved] };
 }
