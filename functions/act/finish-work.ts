@@ -5,7 +5,7 @@ import { slowRestoreNotice } from '../../core/decide/notices.js';
 import { observe } from '../../core/decide/observe.js';
 import { conclude, concludeWithoutGroup } from '../../core/decide/restore/conclude.js';
 import { remainderOf } from '../../core/decide/restore/interrupted.js';
-import { byOperator, isOvertaken, progressToKeep, withProgress } from '../../core/decide/restore/progress.js';
+import { isOvertaken, progressToKeep, withProgress } from '../../core/decide/restore/progress.js';
 import { workFailed } from '../../core/decide/watch/timers.js';
 import type { GroupRecord, Restore } from '../../core/model/record.js';
 import { isLeased } from '../../core/model/record.js';
@@ -46,8 +46,6 @@ export async function finishWork(services: Services, stored: Stored<GroupRecord>
   const logFailure = (error: unknown): void => services.log.warn('Left to the next attempt', { groupId, error });
   // If this function dies, its message only comes back after the queue's time-out. This reminder comes sooner.
   const reminded = remind(services, lease.record).catch(logFailure);
-  // An operator's request never comes back, so there the reminder goes before anything else.
-  if (lease.record.restore && byOperator(lease.record.restore)) await reminded;
   try {
     if (lease.record.restore) await advanceRestore(services, lease, lease.record.restore, live);
     const alerts = lease.record.outbox;

@@ -3,6 +3,7 @@ import type { Facts } from '../../core/decide/facts.js';
 import type { Observation } from '../../core/decide/observation.js';
 import { observe } from '../../core/decide/observe.js';
 import { conclude } from '../../core/decide/restore/conclude.js';
+import { scheduled } from '../../core/decide/watch/timers.js';
 import { type GroupRecord, hasWork, isLeased, leased } from '../../core/model/record.js';
 import { BadRequest } from '../../core/payloads/request.js';
 import type { Rule } from '../../core/rules/rule.js';
@@ -74,7 +75,14 @@ export async function carryOut(
   live?: Rule[],
 ): Promise<Finished | undefined> {
   await saveSnapshots(services, decision.snapshots);
-  const saved = await saveRecord(services, leased(decision.record, newLease(services, LEASE)), over);
+  const record = leased(decision.record, newLease(services, LEASE));
+  // A request never comes back, and its write may land with no answer. So the guard is reminded of the work first.
+  if (record.lease) {
+    await remind(services, scheduled(record, services.settings, services.clock.now())).catch((error) =>
+      services.log.warn('If this request dies, its work waits for the sweep', { groupId: record.groupId, error }),
+    );
+  }
+  const saved = await saveRecord(services, record, over);
   const finished =
     saved && (hasWork(saved.value) ? await finishWork(services, saved, live) : { stored: saved, alerts: [] });
   if (finished?.sendFailure)
