@@ -117,6 +117,17 @@ table(
       [terraform.failsToAdd('app', DUPLICATE), DAY, terraform.revokes('app')],
       { checks: 'duplicate-peer' },
     ],
+    ['is silent when its owner edits it', [terraform.edits('app', 'batch')], SILENT],
+    [
+      'fails when that session then fails to add its old form',
+      [terraform.edits('app', 'batch'), 20, terraform.failsToAdd('app', THROTTLED)],
+      NAMED,
+    ],
+    [
+      'does not when another session fails to',
+      [terraform.edits('app', 'batch'), 20, pulumi.failsToAdd('app', THROTTLED)],
+      SILENT,
+    ],
     [
       "counts the owner's deploy with by: anyone",
       [terraform.revokes('app')],

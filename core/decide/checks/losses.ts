@@ -16,6 +16,7 @@ import type { Direction, Rule } from '../../rules/rule.js';
 import { inDirection, ruleKey, ruleKeys } from '../../rules/rule.js';
 import { coveredBy } from '../../rules/traffic.js';
 import { DAY, isoTime, SECOND } from '../../time.js';
+import { sessionOf } from '../../trail/call.js';
 import type { NotedCall } from '../../trail/journal.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { sessionBehind } from '../evidence/evidence.js';
@@ -194,23 +195,29 @@ function earliestOf(
 
 /** Someone may still want this rule: it was not its owner who removed it, or not knowingly. */
 function isMissed({ rule, removal, calls }: Evidence, { observation: { policy, journal }, facts }: Scene): boolean {
-  const isOwnersChoice = ({ caller, at }: NotedCall): boolean =>
-    isOwner(caller, removal) &&
-    !(caller.tool && policy.checks['rule-removed'].by === 'anyone') &&
-    !journal
-      .failedRequests(rule)
-      .some(
-        (request) =>
-          request.errorCode === 'InvalidPermission.Duplicate' &&
-          request.caller.arn === caller.arn &&
-          request.at <= at &&
-          request.at > at - DAY,
-      );
+  const isOwnersChoice = (call: NotedCall): boolean =>
+    isOwner(call.caller, removal) &&
+    !(call.caller.tool && policy.checks['rule-removed'].by === 'anyone') &&
+    !journal.failedRequests(rule).some((request) => stillWants(request, call, policy.probationSeconds));
   if (removal.offended || isGraver(removal.told, 'rule-removed')) return false;
   if (calls.length > 0 && calls.every((call) => isTrusted(call.caller, policy.trustedCallers) || isOwnersChoice(call)))
     return false;
   // Closing a port that was open to the world is what we ask for.
   return (
     openToWorld([rule], policy.checks['open-to-world'], facts.lookups.prefixLists).length === 0 && facts.lookups.inUse()
+  );
+}
+
+/**
+ * A failed request for a rule shows that its remover did not mean to lose it. After a Revoke, that is for the graver
+ * checks to say. They pass over an edit.
+ */
+function stillWants(request: NotedCall, removal: NotedCall, probationSeconds: number): boolean {
+  const after = request.at - removal.at;
+  const wasDuplicate = request.errorCode === 'InvalidPermission.Duplicate' && after <= 0 && after > -DAY;
+  const undoesEdit = removal.kind === 'modify' && after >= 0 && after <= probationSeconds * SECOND;
+  return (
+    (wasDuplicate && request.caller.arn === removal.caller.arn) ||
+    (undoesEdit && sessionOf(request) === sessionOf(removal))
   );
 }
