@@ -70,12 +70,14 @@ export function withNews(
   const removals = record.removals.map((removal): Removal => {
     const { rule } = removal;
     const loss = lossOn(rule);
-    if (!verdictOn(rule) && !isDropped(rule) && !isOnlyCoveredByOffender(removal)) return removal;
+    // Revoking the offender will block this rule's traffic, so the alert names it, whichever incident has it already.
+    const isAtStake = isOnlyCoveredByOffender(removal);
+    if (!verdictOn(rule) && !isDropped(rule) && !isAtStake) return removal;
     const ground = isDropped(rule) ? 'failed-replace' : loss?.ground;
     const told = isGraver(removal.told, ground) ? removal.told : ground;
     const severity = loss && keepsOpen(loss);
     // One judgement may be about the rules of two incidents. Neither may be called fixed while such a rule is out.
-    const joins = !removal.incidentId || (severity && !loss.holds.includes('earlier-change'));
+    const joins = !removal.incidentId || isAtStake || (severity && !loss.holds.includes('earlier-change'));
     const [incidentId, ...alsoIn] = new Set([...incidentsOf(removal), ...(joins ? [incident.id] : [])]);
     return {
       ...removal,

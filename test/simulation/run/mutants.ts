@@ -73,7 +73,7 @@ const UNTOLD: Mutant[] = [
   {
     bug: 'takes everyone for the owner of a rule',
     file: 'core/decide/checks/losses.ts',
-    from: 'isOwner(caller, removal) &&',
+    from: 'isOwner(call.caller, removal) &&',
     to: '',
   },
   {
