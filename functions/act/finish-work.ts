@@ -4,7 +4,7 @@ import { type Decision, unchanged } from '../../core/decide/decision.js';
 import { slowRestoreNotice } from '../../core/decide/notices.js';
 import { observe } from '../../core/decide/observe.js';
 import { conclude, concludeWithoutGroup } from '../../core/decide/restore/conclude.js';
-import { remainderOf } from '../../core/decide/restore/interrupted.js';
+import { isPremature, remainderOf } from '../../core/decide/restore/interrupted.js';
 import { isOvertaken, progressToKeep, withProgress } from '../../core/decide/restore/progress.js';
 import { workFailed } from '../../core/decide/watch/timers.js';
 import type { GroupRecord, Restore } from '../../core/model/record.js';
@@ -72,6 +72,7 @@ async function advanceRestore(services: Services, lease: Lease, decided: Restore
       const [group, shared] = await Promise.all([ec2.group(groupId), sharedFacts(services, groupId, true)]);
       if (!group) return lease.amend((record) => concludeWithoutGroup(record, contextOf(services)));
       const finder = new FactFinder(services, group);
+      let isWaiting = false;
       await lease.amend(async (record) => {
         const observation = observe(record, group, contextOf(services));
         // It took its place in the breaker when it was decided.
@@ -80,8 +81,10 @@ async function advanceRestore(services: Services, lease: Lease, decided: Restore
           facts,
           (found) => record.restore && remainderOf(observation, record.restore, found),
         );
-        return unchanged({ ...record, restore });
+        isWaiting = !!restore && isPremature(restore, decided, clock.now());
+        return unchanged(isWaiting ? workFailed(record, clock.now()) : { ...record, restore });
       });
+      if (isWaiting) return;
       await write(services, lease, lease.record.restore ?? decided, group.rules);
     }
   }

@@ -1,4 +1,4 @@
-import { ann, bob, DAY, failedReplace, HOUR, MINUTE, NOT_FOUND, responder, terraform } from './cast.js';
+import { ann, bob, DAY, failedReplace, HOUR, MINUTE, NO_EVENT, NOT_FOUND, responder, terraform } from './cast.js';
 import { fromNowOn, operator } from './steps.js';
 import { table } from './table.js';
 
@@ -33,6 +33,12 @@ table('an interrupted restore', [
     interrupted(deploy, terraform.failsToAdd('app')),
     { added: 'app', skipped: { web: 'superseded' } },
   ],
+  [
+    'waits for the event of another change on its ports',
+    interrupted(deploy, bob.adds('batch', { late: 45 })),
+    { added: 'app web', told: ['restored closed warning'] },
+  ],
+  ['gives up if that does not come', interrupted(deploy, bob.adds('batch', NO_EVENT)), both('unknown-caller')],
   ['stops for a pause', interrupted(deploy, operator.pauses(60)), { ...both('paused'), open: 1 }],
   ['stops for a responder', interrupted(wipe, responder.revokes('logs', NOT_FOUND)), both('trusted-caller')],
   ['stops for a Delete', interrupted(wipe, bob.failsToDelete()), both('being-deleted')],

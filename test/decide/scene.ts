@@ -4,7 +4,7 @@ import { judge } from '../../core/decide/judge.js';
 import { noteCalls } from '../../core/decide/note-calls.js';
 import { observe } from '../../core/decide/observe.js';
 import { conclude, concludeWithoutGroup } from '../../core/decide/restore/conclude.js';
-import { remainderOf } from '../../core/decide/restore/interrupted.js';
+import { isPremature, remainderOf } from '../../core/decide/restore/interrupted.js';
 import { unwritten, withProgress } from '../../core/decide/restore/progress.js';
 import { lastRules } from '../../core/decide/restore/revokes.js';
 import { skip } from '../../core/decide/skipped.js';
@@ -102,6 +102,8 @@ export class Scene {
   #resume() {
     if (!this.live) return this.#store(concludeWithoutGroup(this.record, this.context));
     const restore = remainderOf(this.observe(), this.record.restore, this.decisionFacts());
+    if (isPremature(restore, this.record.restore, this.now))
+      return this.#store({ record: workFailed(this.record, this.now) });
     this.carryOut({ record: { ...this.record, restore } });
   }
 

@@ -17,6 +17,7 @@ import { holdsOn } from '../holds.js';
 import { needingForce, whenNamed } from '../incidents/force.js';
 import type { Observation } from '../observation.js';
 import { heldBack, skip } from '../skipped.js';
+import { MAX_READ_LAG } from '../watch/schedule.js';
 import type { Writes } from './progress.js';
 import { byOperator, skipAll, unwritten, wentAgain, withProgress } from './progress.js';
 
@@ -46,6 +47,15 @@ export function remainderOf(read: Observation, restore: Restore, facts: Facts): 
       ? stoppedOrder(observation, restore, writes, facts)
       : heldNow(observation, restore, writes, facts),
   });
+}
+
+/**
+ * The remainder gives rules up for want of an event. That is not final while the event may be on its way, and while reads
+ * may still hide what an earlier attempt wrote.
+ */
+export function isPremature(remainder: Restore, { skipped, decidedAt }: Restore, now: number): boolean {
+  const lacksEvent = ({ change, cause }: Skipped): boolean => change === 'add' && cause === 'unknown-caller';
+  return now < decidedAt + MAX_READ_LAG && remainder.skipped.slice(skipped.length).some(lacksEvent);
 }
 
 /** Steps 4 to 6 once more, with the calls and the facts of now. */
