@@ -68,6 +68,21 @@ export const lambdaCredentials: Plugin = {
   },
 };
 
+/** S3's client brings a codec for event streams along. No operation that the functions call has one. */
+export const noEventStreams: Plugin = {
+  name: 'no-event-streams',
+  setup(build) {
+    const contents = `
+      export const resolveEventStreamSerdeConfig = (config) => config;
+      export const eventStreamSerdeProvider = () => {
+        throw new Error('This bundle has no event streams. Adapt infra/bundler/sdk-trimming.ts.');
+      };`;
+    build.onLoad({ filter: /@smithy[\\/]core[\\/]dist-es[\\/]submodules[\\/]event-streams[\\/]index\.js$/ }, () => ({
+      contents,
+    }));
+  },
+};
+
 function sdkChanged(what: string): Error {
   return new Error(`The AWS SDK has changed: ${what}. Adapt infra/bundler/sdk-trimming.ts.`);
 }
