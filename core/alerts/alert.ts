@@ -36,7 +36,7 @@ const changesSchema = z.object({
 });
 export type Changes = z.infer<typeof changesSchema>;
 
-const operatorSchema = z.object({
+export const operatorSchema = z.object({
   action: z.enum(['restore', 'accept', 'pause', 'resume', 'quarantine', 'release']),
   /** The incident that the request named. */
   incidentId: z.optional(z.string()),

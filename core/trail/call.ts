@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { GroupInfo } from '../rules/group.js';
 import type { Direction } from '../rules/rule.js';
 import { DIRECTIONS, ruleSchema } from '../rules/rule.js';
 
@@ -54,11 +55,30 @@ export const callSchema = z.object({
 /** One call to EC2 about one group, as CloudTrail reported it. */
 export type Call = z.infer<typeof callSchema>;
 
+/** A call in the default VPC may name its group and give no id. */
+export type GroupReference = { id: string } | { name: string };
+
+/** What a Create asked for. */
+export type NewGroup = Pick<GroupInfo, 'name' | 'vpcId' | 'tags'>;
+
+/** One of the calls that are watched, whatever became of it. */
+export interface WatchedCall {
+  account?: string;
+  region?: string;
+  /** `unknown` says why there is none: a Create failed, or the request was too large for CloudTrail. */
+  group: GroupReference | { unknown: string };
+  newGroup?: NewGroup;
+  call: Call;
+}
+
+/** Well formed, but of no use, like another service's event. */
+export interface Ignored {
+  kind: 'ignored';
+  why: string;
+}
+
 export type TrailEvent =
-  /** A call in the default VPC may name its group and give no id. */
-  | { kind: 'call'; account?: string; region?: string; group: { id: string } | { name: string }; call: Call }
-  /** Well formed, but of no use: another service's event, a failed Create, a request too large for CloudTrail. */
-  | { kind: 'ignored'; why: string };
+  { kind: 'call'; account?: string; region?: string; group: GroupReference; call: Call } | Ignored;
 
 /** One role session or IAM user, working with one tool or with none. */
 export function sessionOf({ caller: { arn, session = arn, tool } }: Pick<Call, 'caller'>): string {

@@ -1,12 +1,20 @@
 import { GROUP_ID } from '../rules/group.js';
 import type { Direction } from '../rules/rule.js';
-import type { Call, TrailEvent } from './call.js';
+import type { Call, GroupReference, Ignored, NewGroup, TrailEvent, WatchedCall } from './call.js';
 import { callRules, type Exchange } from './call-rules.js';
 import { callerOf } from './caller.js';
 import { unwrap } from './envelope.js';
 import { callResult } from './error-codes.js';
 import { MalformedEvent, readField } from './malformed-event.js';
-import { headingSchema, recordSchema, requestSchema, responseSchema, text, wrappedRequestSchema } from './shapes.js';
+import {
+  headingSchema,
+  type Request,
+  recordSchema,
+  requestSchema,
+  responseSchema,
+  text,
+  wrappedRequestSchema,
+} from './shapes.js';
 
 export { MalformedEvent };
 
@@ -23,8 +31,19 @@ const KINDS = new Map<string, Call['kind']>([
 ]);
 const LONGEST_GROUP_NAME = 255;
 
-/** Reads an EventBridge event or a bare CloudTrail record, also inside an SNS notification. Throws `MalformedEvent`. */
+/** The calls that change a security group, by CloudTrail's `eventName`. */
+export const WATCHED_CALLS = [...KINDS.keys()];
+
+/** An event as the guard needs it: a call about no group is of no use. Throws `MalformedEvent`. */
 export function parseTrailEvent(value: unknown): TrailEvent {
+  const watched = parseWatchedCall(value);
+  if (!('call' in watched)) return watched;
+  const { account, region, group, call } = watched;
+  return 'unknown' in group ? ignored(group.unknown) : { kind: 'call', account, region, group, call };
+}
+
+/** Reads an EventBridge event or a bare CloudTrail record, also inside an SNS notification. Throws `MalformedEvent`. */
+export function parseWatchedCall(value: unknown): WatchedCall | Ignored {
   const unwrapped = unwrap(value);
   if (!unwrapped) return ignored('The event is not about an API call.');
   const { prefix } = unwrapped;
@@ -50,21 +69,15 @@ export function parseTrailEvent(value: unknown): TrailEvent {
   };
 
   const group = groupOf(exchange);
-  if (!group) {
-    if (!succeeded) return ignored('The call failed, and names no group that could exist.');
-    const source = kind === 'create' ? record.responseElements : parameters;
-    if (isLeftOut(source)) return ignored('CloudTrail left out the part of the call that names the group.');
+  if (!group && succeeded && !isLeftOut(kind === 'create' ? record.responseElements : parameters)) {
     const field = kind === 'create' ? `${prefix}responseElements` : place;
     throw new MalformedEvent(`${field}.${kind === 'modify' ? `${wrapper}.GroupId` : 'groupId'} is missing`);
   }
-  if ('id' in group ? !GROUP_ID.test(group.id) : group.name.length > LONGEST_GROUP_NAME) {
-    return ignored('No group can have the id or name that the call gave.');
-  }
   return {
-    kind: 'call',
     account: unwrapped.account ?? record.recipientAccountId ?? undefined,
     region: unwrapped.region ?? record.awsRegion ?? undefined,
-    group,
+    group: checkedGroup(group, succeeded),
+    newGroup: kind === 'create' ? newGroupOf(exchange.request) : undefined,
     call: {
       id: record.eventID,
       at: Date.parse(record.eventTime),
@@ -76,7 +89,23 @@ export function parseTrailEvent(value: unknown): TrailEvent {
   };
 }
 
-function groupOf({ kind, request, wrapped, response }: Exchange): { id: string } | { name: string } | undefined {
+function checkedGroup(group: GroupReference | undefined, succeeded: boolean): WatchedCall['group'] {
+  if (!group && succeeded) return { unknown: 'CloudTrail left out the part of the call that names the group.' };
+  if (!group) return { unknown: 'The call failed, and names no group that could exist.' };
+  const isPossible = 'id' in group ? GROUP_ID.test(group.id) : group.name.length <= LONGEST_GROUP_NAME;
+  return isPossible ? group : { unknown: 'No group can have the id or name that the call gave.' };
+}
+
+function newGroupOf({ groupName, vpcId, tagSpecificationSet }: Request): NewGroup {
+  const tags = (tagSpecificationSet?.items ?? []).flatMap((specification) => specification.tags ?? []);
+  return {
+    name: text(groupName).slice(0, LONGEST_GROUP_NAME),
+    vpcId: text(vpcId) || undefined,
+    tags: Object.fromEntries(tags.map(({ key, value }) => [text(key), text(value)])),
+  };
+}
+
+function groupOf({ kind, request, wrapped, response }: Exchange): GroupReference | undefined {
   const changed = response?.securityGroupRuleSet ?? response?.revokedSecurityGroupRuleSet;
   const id = text(request.groupId || wrapped?.GroupId || response?.groupId || changed?.items?.[0]?.groupId);
   if (id) return { id };
@@ -90,6 +119,6 @@ function isLeftOut(part: unknown): boolean {
   return !part || Object.hasOwn(part, 'omitted');
 }
 
-function ignored(why: string): TrailEvent {
+function ignored(why: string): Ignored {
   return { kind: 'ignored', why };
 }

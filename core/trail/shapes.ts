@@ -71,6 +71,12 @@ export const requestSchema = z.object({
   cidrIp: scalar,
   securityGroupRuleIds: ruleIds,
   securityGroupRuleDescriptions: ruleIds,
+  vpcId: scalar,
+  // Only the ledger reads a new group's tags, so tags in another form must not cost the guard an event.
+  tagSpecificationSet: z.catch(
+    list(z.object({ tags: optional(z.array(z.object({ key: scalar, value: scalar }))) })),
+    null,
+  ),
 });
 export type Request = z.infer<typeof requestSchema>;
 

@@ -3,21 +3,10 @@ import { Rule, type RuleProps, Schedule } from 'aws-cdk-lib/aws-events';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { Queue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
+import { WATCHED_CALLS } from '../../core/trail/parse.js';
 import { BATCH_SIZE } from '../../functions/ports.js';
 import type { Functions } from './functions.js';
 import type { Parts } from './parts.js';
-
-const WATCHED_CALLS = [
-  'AuthorizeSecurityGroupIngress',
-  'AuthorizeSecurityGroupEgress',
-  'RevokeSecurityGroupIngress',
-  'RevokeSecurityGroupEgress',
-  'ModifySecurityGroupRules',
-  'UpdateSecurityGroupRuleDescriptionsIngress',
-  'UpdateSecurityGroupRuleDescriptionsEgress',
-  'CreateSecurityGroup',
-  'DeleteSecurityGroup',
-];
 
 const EVENTBRIDGE = new ServicePrincipal('events.amazonaws.com');
 
