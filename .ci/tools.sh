@@ -1,5 +1,5 @@
 # Source this from the repository's root before `npm run test:tools`. It installs the real tools from conda-forge
-# into .ci/tools, once, and keeps whatever is started afterwards away from AWS.
+# into .ci/tools, once, and Debian's Chromium if there is none. It keeps whatever is started afterwards away from AWS.
 
 tools="$PWD/.ci/tools"
 
@@ -18,6 +18,20 @@ conda_environment() {
   echo "$*" >"$folder/.packages"
 }
 
+debian_chromium() {
+  command -v chromium >/dev/null && return
+  local as_root=()
+  [ "$(id -u)" = 0 ] || as_root=(sudo --non-interactive)
+  command -v apt-get >/dev/null &&
+    "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-liberation &&
+    return
+  echo "The test of the report's page needs chromium on PATH, and apt-get could not install it." >&2
+  echo "Install it yourself (on Debian: sudo apt-get install chromium), and try again." >&2
+  return 1
+}
+
+debian_chromium || return
 conda_environment tofu opentofu=1.11 terraform-provider-aws=6.46 || return
 conda_environment python moto=5.1 jsonpath-ng cfn-lint=1.47 || return
 conda_environment aws awscli=2 || return
