@@ -10,6 +10,7 @@ const SLOW = [
   'test/scale/*.test.ts',
   'test/check/limits.test.ts',
   'test/faults/every-call.test.ts',
+  'test/ledger/kills.test.ts',
   'test/cli/drill.test.ts',
 ];
 

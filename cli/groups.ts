@@ -46,7 +46,7 @@ export async function describeGroup(session: Session, groupId: string): Promise<
   return (await listGroups(session, [{ Name: 'group-id', Values: [groupId] }])).map(groupFromEc2)[0];
 }
 
-/** A deleted group is known by its history. */
+/** A deleted group is known by its history or the ledger. */
 async function isKnown(session: Session, groupId: string): Promise<boolean> {
   try {
     if ((await describe(session, [{ Name: 'group-id', Values: [groupId] }])).length > 0) return true;
@@ -55,9 +55,12 @@ async function isKnown(session: Session, groupId: string): Promise<boolean> {
     if (error instanceof Failure && error.exitCode === EXIT.noAccess) return true;
     throw error;
   }
-  return session.control({ action: 'history', groupId, limit: 1 }).then(
-    (history) => history.snapshots.length > 0,
-    (error: Failure) => (error.exitCode === EXIT.badInput ? false : Promise.reject(error)),
+  const unknown = (error: Failure): false | Promise<never> =>
+    error.exitCode === EXIT.badInput ? false : Promise.reject(error);
+  const history = await session.control({ action: 'history', groupId, limit: 1 }).catch(unknown);
+  // One that lived for only seconds has no snapshot.
+  return (
+    (history && history.snapshots.length > 0) || session.control({ action: 'show', groupId }).then(() => true, unknown)
   );
 }
 
@@ -77,7 +80,7 @@ function adviceFor(text: string): string {
   if (incidentIdOf(text)) return "That is an incident's id, which only restore and accept take.";
   if (/^inc-/i.test(text))
     return "An incident's id is inc- and 16 hexadecimal digits. `sg-guardrail status` lists the open ones.";
-  return 'Check --region and --profile. A deleted group needs its id.';
+  return 'Check --region and --profile. A deleted group needs its id, which `sg-guardrail changes` shows.';
 }
 
 async function describe(session: Session, filters?: Filter[]): Promise<Candidate[]> {

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Session } from './session.js';
 
-const GROUP = "a group's id or name";
+export const GROUP = "a group's id or name";
 const REASON = ['--reason <text>', 'goes into the announcement'] as const;
 const STATE = 'known-good, live, a snapshot id or a time';
 
@@ -132,12 +132,12 @@ async function restoreMistake(
   if (snapshot !== undefined && targets.length > 1) return 'a snapshot belongs to one group; for several, use --at';
 }
 
-function someText(text: string): string {
+export function someText(text: string): string {
   if (text.trim() === '') throw new InvalidArgumentError('It must not be empty.');
   return text;
 }
 
-function wholeNumber(least: number, most: number): (text: string) => number {
+export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);

@@ -16,6 +16,7 @@ export interface Install {
   stackName: string;
   account: string;
   controlFunctionName: string;
+  readerFunctionName?: string;
 }
 
 /** The stack called `name`. Without a name: the stack of the usual name, or else the only one with our outputs. */
@@ -57,7 +58,15 @@ async function everyStack(client: CloudFormationClient): Promise<Stack[]> {
 }
 
 function asInstall({ StackName = '', StackId = '', Outputs = [] }: Stack): Install[] {
-  const [controlFunctionName, ...others] = OUTPUTS.map((key) => Outputs.find((o) => o.OutputKey === key)?.OutputValue);
+  const output = (key: string): string | undefined => Outputs.find((o) => o.OutputKey === key)?.OutputValue;
+  const [controlFunctionName, ...others] = OUTPUTS.map(output);
   if (!controlFunctionName || !others.every(Boolean)) return [];
-  return [{ stackName: StackName, account: StackId.split(':')[4] ?? '', controlFunctionName }];
+  return [
+    {
+      stackName: StackName,
+      account: StackId.split(':')[4] ?? '',
+      controlFunctionName,
+      readerFunctionName: output('ReaderFunctionName'),
+    },
+  ];
 }

@@ -3,6 +3,7 @@ import type { Clock } from '../functions/ports.js';
 import manifest from '../package.json' with { type: 'json' };
 import { EXIT, Failure } from './failure.js';
 import { addInstallCommands, type ExitWith } from './install-commands.js';
+import { addLedgerCommands } from './ledger-commands.js';
 import { addPipelineCommands } from './pipeline-commands.js';
 import type { GlobalOptions, Session } from './session.js';
 import { type Streams, Terminal } from './terminal.js';
@@ -15,6 +16,7 @@ Examples:
   sg-guardrail restore inc-0123456789abcdef
   sg-guardrail explain orders-db
   sg-guardrail restore orders-db --at "2h ago"
+  sg-guardrail changes orders-db --since "90 days ago"
   sg-guardrail check plan.json
   sg-guardrail run --plan plan.json -- terraform apply tfplan
 
@@ -46,6 +48,7 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
     return (await import('./session.js')).openSession(options, terminal, clock);
   };
   addInstallCommands(program, connect, exitWith);
+  addLedgerCommands(program, connect, exitWith);
   addPipelineCommands(program, connect, exitWith, streams);
   addDemo(program, exitWith);
 

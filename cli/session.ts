@@ -2,7 +2,7 @@ import { PROGRAM } from '../core/alerts/commands.js';
 import { plainText } from '../core/alerts/plain-text.js';
 import type { Clock } from '../functions/ports.js';
 import { type AwsAccess, awsAccess } from './aws-access.js';
-import { type Control, controlFunction } from './control.js';
+import { type Control, controlOf } from './control.js';
 import { findInstall, type Install } from './install.js';
 import type { Terminal } from './terminal.js';
 import { flagsText } from './text/commands.js';
@@ -36,7 +36,7 @@ export async function openSession(options: GlobalOptions, terminal: Terminal, cl
     clock,
     access,
     install,
-    control: controlFunction(access, install.controlFunctionName),
+    control: controlOf(access, install, terminal),
     commandLine: (words) => `${PROGRAM} ${words}${flagsText({ profile, region, stack })}`,
     forThisInstall: (line) => `${plainText(line)}${flagsText({ profile, stack })}`,
   };

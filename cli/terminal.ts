@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import picocolors from 'picocolors';
 import type { Cut } from '../functions/control/answers.js';
 import { cutLines } from './cut.js';
@@ -32,6 +33,18 @@ export class Terminal {
     const { stdout, stderr } = this.streams;
     this.#write(stdout, this.json ? () => [JSON.stringify(data, null, 2)] : text);
     if (data.cut) this.#write(this.json ? stderr : stdout, ({ yellow }) => cutLines(data).map(yellow));
+  }
+
+  /** A whole file as the answer, a part at a time. */
+  async document(parts: Iterable<string>): Promise<void> {
+    this.#endProgress();
+    await pipeline(parts, this.streams.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error;
+    });
+  }
+
+  get answersOnScreen(): boolean {
+    return Boolean(this.streams.stdout.isTTY);
   }
 
   note(text: string | Text): void {

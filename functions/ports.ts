@@ -56,7 +56,10 @@ export interface Bucket {
   put(key: string, body: string, etag?: string): Promise<string | undefined>;
   delete(key: string): Promise<void>;
   /** In key order. */
-  list(prefix: string, page?: { after?: string; limit?: number }): Promise<{ key: string; etag: string }[]>;
+  list(
+    prefix: string,
+    page?: { after?: string; limit?: number },
+  ): Promise<{ key: string; etag: string; bytes: number }[]>;
 }
 
 export type Reminder =
@@ -64,6 +67,12 @@ export type Reminder =
   | { type: 'look'; groupId: string; dueAt?: number }
   /** Send the alerts that wait for a digest of any kind. This type keeps its name too. */
   | { type: 'breaker-digest' };
+
+/** What the ledger is told besides CloudTrail's events. It reads the rest from the bucket. */
+export type LedgerNews =
+  | { type: 'alert'; incidentId: string; file: string }
+  /** The group's record has a change that no event explains. */
+  | { type: 'unexplained'; groupId: string };
 
 /** The most messages that the guard is given at once. */
 export const BATCH_SIZE = 10;

@@ -1,7 +1,7 @@
 import type { ChannelResult, ChannelTest } from '../core/channels/channel-test.js';
 import type { Context } from '../core/decide/context.js';
 import type { Settings } from '../core/policy/settings.js';
-import type { Bucket, Clock, Ec2, Log, Queue, Subscriptions, Topic, Trails } from './ports.js';
+import type { Bucket, Clock, Ec2, LedgerNews, Log, Queue, Subscriptions, Topic, Trails } from './ports.js';
 
 /** What a handler is given. Only the entry files make these. */
 export interface Services {
@@ -13,13 +13,18 @@ export interface Services {
   ec2: Ec2;
   bucket: Bucket;
   queue: Queue;
+  ledger: Queue<LedgerNews>;
   topic: Topic;
   clock: Clock;
   log: Log;
+  /** Set in the reader function, whose role can store and send nothing. */
+  isReadOnly?: boolean;
 }
 
 /** The guard's bundle does without these. */
 export interface SweepServices extends Services {
+  /** The release that is deployed. */
+  version: string;
   trails: Trails;
   subscriptions: Subscriptions;
 }

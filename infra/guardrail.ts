@@ -12,6 +12,7 @@ import { addChannels } from './resources/channels.js';
 import { addDashboard } from './resources/dashboard.js';
 import { createFunctions } from './resources/functions.js';
 import { admitServices } from './resources/key.js';
+import { addLedger } from './resources/ledger.js';
 import { createQueues } from './resources/queues.js';
 import { addEmails, admitAlarms, createTopic } from './resources/topic.js';
 import { addTriggers } from './resources/triggers.js';
@@ -31,10 +32,12 @@ export interface SecurityGroupGuardrailProps extends SettingsInput {
 export class SecurityGroupGuardrail extends Construct {
   /** Gets every alert and alarm. */
   readonly topic: ITopic;
-  /** Holds the records and snapshots, and outlives the stack. */
+  /** Holds the records, the snapshots and the ledger, and outlives the stack. */
   readonly bucket: IBucket;
   /** Whoever may invoke this function may change the rules of any group. */
   readonly controlFunction: IFunction;
+  /** Answers the requests that change nothing. Its role can write nothing but its log. */
+  readonly readerFunction: IFunction;
 
   constructor(scope: Construct, id: string, props: SecurityGroupGuardrailProps = {}) {
     super(scope, id);
@@ -56,8 +59,10 @@ export class SecurityGroupGuardrail extends Construct {
     const parts = { settings, key, bucket: this.bucket, topic: this.topic, ...createQueues(this, key) };
     const functions = createFunctions(this, parts);
     this.controlFunction = functions.control;
+    this.readerFunction = functions.reader;
     const channels = addChannels(this, parts, functions);
-    refuseOtherWriters(parts, functions.roles, topic === undefined, channels?.role);
+    const ledgerRole = addLedger(this, parts, functions);
+    refuseOtherWriters(parts, functions.roles, topic === undefined, [ledgerRole, ...(channels ? [channels.role] : [])]);
     const sweepRules = addTriggers(this, parts, functions);
     const alarms = addAlarms(this, parts, sweepRules, channels?.deadLetters);
     if (settings.dashboard) addDashboard(this, parts, functions, alarms);
@@ -65,6 +70,7 @@ export class SecurityGroupGuardrail extends Construct {
     // The command line finds the install by these keys, so they do not depend on the construct's path.
     const outputs = {
       ControlFunctionName: this.controlFunction.functionName,
+      ReaderFunctionName: this.readerFunction.functionName,
       AlertTopicArn: this.topic.topicArn,
       SnapshotBucketName: this.bucket.bucketName,
     };

@@ -30,7 +30,7 @@ type Bill = Record<string, number>;
 /** What `times` repeats a month cost of what the account has just seen, once the history is full. */
 function billOf(account: Account, times: number): Bill {
   const { invocations } = account.lambda;
-  const requests = account.requests({ who: /^(guard|sweep)$/ });
+  const requests = account.requests({ who: /^(guard|sweep|ledger)$/ });
   const gigabytes = ({ lambda }: (typeof invocations)[number]): number =>
     Number(lambda.code.environment.AWS_LAMBDA_FUNCTION_MEMORY_SIZE) / 1024;
   // Every invocation pays for a cold start, and for its requests one after another.
@@ -41,7 +41,7 @@ function billOf(account: Account, times: number): Bill {
   const waiting = requests.length * REQUEST_SECONDS * Math.max(...invocations.map(gigabytes));
   const messages = sum(invocations.map(({ payload }) => JSON.parse(payload).Records?.length ?? 0));
   const keptGb = requests.map(({ input: { Key = '', Body = '' } }) => {
-    const days = OLD_VERSION_DAYS + (String(Key).startsWith('snapshots/') ? settings.historyDays : 0);
+    const days = OLD_VERSION_DAYS + (/^(snapshots|incidents|ledger)\//.test(String(Key)) ? settings.historyDays : 0);
     return (String(Body).length / GB) * (days / DAYS);
   });
   const logGb = sum(invocations.map(({ log }) => log.length + LOG_BYTES_PER_INVOCATION)) / GB;

@@ -59,10 +59,12 @@ async function followReplace(
   return { trips: roundTrips(earlier) + 1, waited: Math.max(0, Math.round((authorize.at - arrivesAt) / 1000)) };
 }
 
-/** The local account does not act on these two properties. */
+/** Of the guard's queue and its trigger. The local account does not act on a queue's own delay. */
 async function delaysInTemplate(): Promise<number> {
   const { template } = await synthesize({});
-  const delays = JSON.stringify(template).matchAll(/"(?:MaximumBatchingWindowInSeconds|DelaySeconds)":(\d+)/g);
+  const onPath = Object.entries(template.Resources).filter(([id]) => /^Guardrail(Guard)?Queue[0-9A-F]{8}$/.test(id));
+  if (onPath.length !== 2) throw new Error("The template lacks the guard's queue or its trigger.");
+  const delays = JSON.stringify(onPath).matchAll(/"(?:MaximumBatchingWindowInSeconds|DelaySeconds)":(\d+)/g);
   return sum([...delays].map(([, seconds]) => Number(seconds)));
 }
 

@@ -48,6 +48,7 @@ function installLines(answer: Status, now: number, colours: Colours): string[] {
   const restores = `${breaker.restoredInLastHour} in the last hour, of ${breaker.limit} allowed`;
   return [
     row('Mode', answer.mode === 'restore' ? 'restore' : yellow('alert: nothing is restored automatically')),
+    row('Version', plainText(`${answer.version}, with settings ${answer.settingsVersion}`)),
     row('Trail', `${logging}. ${plainText(trail.detail)}`),
     row('Alerts', audienceText(answer.subscriptions, colours)),
     ...answer.suspendedEmails.map((address) =>

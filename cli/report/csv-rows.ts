@@ -52,6 +52,7 @@ export function ruleCells(change: Change, findReturn: ReturnFinder): Cells[] {
   const spelledIds = new Set([...removed, ...added, ...requested].map(({ id }) => id));
 
   function removal(rule: Rule): Cells {
+    if (change.kind === 'operator') return {};
     if (gone.has(ruleKey(rule))) return { came_back: followedUntil ? 'unknown' : 'no' };
     const back = findReturn(cameBack, rule);
     const by = back?.byGuardrail ? 'guardrail' : sessionOrArn(back?.caller);

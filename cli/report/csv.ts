@@ -10,13 +10,8 @@ const FORMAT: Options = { record_delimiter: 'windows', escape_formulas: true };
 /** Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon, quoted or not. */
 const FORMULA_AFTER_SEMICOLON = /;(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])/g;
 
-/** RFC 4180: a row for each rule of each change, oldest first. */
-export function reportCsv(report: Report): string {
-  return [...reportCsvParts(report)].join('');
-}
-
-/** The same text a change at a time, since a million rows are more than one string can hold. */
-export function* reportCsvParts({ groups }: Report): Generator<string> {
+/** A change at a time, since a million rows are more than one string can hold. */
+export function* reportCsv({ groups }: Report): Generator<string> {
   const changes = groups.flatMap(({ changes, groupName }) => {
     const findReturn = returnFinder(changes);
     return changes.map((change) => ({ change, at: timeOf(change), groupName, findReturn }));

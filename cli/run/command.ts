@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import pMap from 'p-map';
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
@@ -7,8 +6,8 @@ import type { RequestFor } from '../../core/payloads/request.js';
 import { among, without } from '../../core/rules/diff.js';
 import { DAY, SECOND } from '../../core/time.js';
 import type { FailedDeploy } from '../../functions/control/answers.js';
-import { needing } from '../aws-access.js';
 import { EXIT, Failure } from '../failure.js';
+import { callerIdentity } from '../identity.js';
 import type { Session } from '../session.js';
 import type { Terminal } from '../terminal.js';
 import { withDeadline } from './deadline.js';
@@ -107,8 +106,7 @@ async function beginWatch(
       return [];
     }
   };
-  const identity = needing('sts:GetCallerIdentity', new STSClient(session.access).send(new GetCallerIdentityCommand()));
-  const [{ Arn: caller = '' }, groups] = await Promise.all([identity, pMap(planned, asItIs, AT_ONCE)]);
+  const [caller, groups] = await Promise.all([callerIdentity(session.access), pMap(planned, asItIs, AT_ONCE)]);
   return { session, caller, groups: groups.flat(), warnings };
 }
 

@@ -14,13 +14,15 @@ export function accessText(rule: Rule): string {
   return `${rule.direction.padEnd('ingress'.length)} ${ruleText(rule)}`;
 }
 
+export function describedText(rule: Rule): string {
+  return rule.description ? `${accessText(rule)}  ${described(rule)}` : accessText(rule);
+}
+
 /** The signs carry the meaning, so nothing is lost without colour. */
 export function diffLines({ added, removed, redescribed }: Diff, { green, red, yellow }: Colours): string[] {
-  const line = (rule: Rule): string =>
-    rule.description ? `${accessText(rule)}  ${described(rule)}` : accessText(rule);
   return [
-    ...removed.map((rule) => red(`  - ${line(rule)}`)),
-    ...added.map((rule) => green(`  + ${line(rule)}`)),
+    ...removed.map((rule) => red(`  - ${describedText(rule)}`)),
+    ...added.map((rule) => green(`  + ${describedText(rule)}`)),
     ...redescribed.map(({ from, to }) => yellow(`  ~ ${accessText(to)}  ${described(from)} -> ${described(to)}`)),
   ];
 }

@@ -37,7 +37,9 @@ const changesSchema = z.object({
 export type Changes = z.infer<typeof changesSchema>;
 
 export const operatorSchema = z.object({
-  action: z.enum(['restore', 'accept', 'pause', 'resume', 'quarantine', 'release']),
+  action: z.enum(['restore', 'accept', 'pause', 'resume', 'quarantine', 'release', 'deploy']),
+  /** Who sent the request, as the request itself stated. */
+  by: z.optional(z.string()),
   /** The incident that the request named. */
   incidentId: z.optional(z.string()),
   undo: z.optional(z.boolean()),
@@ -166,6 +168,8 @@ export const alertSchema = z.object({
 /** What happened, as data. `alerts/` turns it into an outline for people, and into JSON for programs. */
 export type Alert = z.infer<typeof alertSchema>;
 export type Operator = z.infer<typeof operatorSchema>;
+/** What a request says of itself. */
+export type Stated = Pick<Operator, 'by' | 'reason'>;
 
 /** What the text of an alert needs to know about the install. */
 export interface Install {

@@ -96,6 +96,7 @@ function digestHeadline(alert: Alert, { kind, total, groups }: NonNullable<Alert
 function operatorAction(alert: Alert): string {
   const group = groupLabel(alert, NAME_LENGTH);
   const { operator, changes } = alert;
+  if (operator?.action === 'deploy') return 'a deploy changed the guardrail';
   if (operator?.action === 'pause') return `paused restores for ${group}`;
   if (operator?.action === 'resume') return `resumed restores for ${group}`;
   if (operator?.action === 'accept') {

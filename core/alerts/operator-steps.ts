@@ -14,6 +14,8 @@ export function operatorSteps(alert: Alert, operator: Operator): Step[] {
     }
     case 'resume':
       return [controlStep(alert, 'See what the pause left open.', statusOrder(alert))];
+    case 'deploy':
+      return [controlStep(alert, 'See that the guardrail is working.', statusOrder(alert))];
     case 'accept':
       return operator.incidentId
         ? [controlStep(alert, 'If that was a mistake, restore the incident.', restoreAskedFor(alert, operator))]

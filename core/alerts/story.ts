@@ -106,7 +106,8 @@ function origin({ check, addedBy, restoredAt }: Finding, { caller, otherCallers 
   return [...added.map((words) => `Added ${words}`), ...removed];
 }
 
-function callers({ caller, otherCallers = [] }: Alert): string[] {
+function callers({ caller, otherCallers = [], operator }: Alert): string[] {
+  if (operator?.by) return [`By ${operator.by}, as the request stated.`];
   return [...new Set([...(caller ? [caller] : []), ...otherCallers].map((each) => `By ${who(each)}`))];
 }
 

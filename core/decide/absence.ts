@@ -2,6 +2,7 @@ import type { GroupRecord } from '../model/record.js';
 import { asJudged } from './as-judged.js';
 import type { Context } from './context.js';
 import { endIncidents } from './incidents/endings.js';
+import { withUnexplainedDeletion } from './unexplained.js';
 import { MAX_READ_LAG } from './watch/schedule.js';
 import { groupDoubted, groupGone } from './watch/timers.js';
 
@@ -20,7 +21,9 @@ export function judgeAbsence(record: GroupRecord, context: Context): GroupRecord
     (record.present !== undefined || successes.length > 0) && !successes.some(({ kind }) => kind === 'delete');
   if (mayExist && mayBeLag(record, now)) return groupDoubted(record, now);
   const ended = endIncidents(record, context, { endingOf: () => 'deleted' });
-  return groupGone(asJudged({ ...ended, quarantine: undefined }, now), now);
+  const isNews = mayExist && record.watch.absence?.state !== 'gone';
+  const noted = isNews ? withUnexplainedDeletion(ended, now) : ended;
+  return groupGone(asJudged({ ...noted, quarantine: undefined }, now), now);
 }
 
 /** EC2 has not denied the group for longer than its reads can lag. */

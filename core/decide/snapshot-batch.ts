@@ -3,7 +3,6 @@ import { type GroupRecord, groupOf } from '../model/record.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { without } from '../rules/diff.js';
 import { fingerprint, hash } from '../rules/fingerprint.js';
-import type { GroupInfo } from '../rules/group.js';
 import type { Rule } from '../rules/rule.js';
 import { snapshotId, storedAgainId } from '../snapshot-id.js';
 import { DAY } from '../time.js';
@@ -11,6 +10,7 @@ import type { Caller } from '../trail/call.js';
 import { sessionOf } from '../trail/call.js';
 import type { Journal, Touch } from '../trail/journal.js';
 import type { Decision } from './decision.js';
+import { withUnexplainedRules } from './unexplained.js';
 
 /** Collects the snapshots of one decision, and gives each a later time than the one before. */
 export class SnapshotBatch {
@@ -32,7 +32,7 @@ export class SnapshotBatch {
     const previous = cause === 'known-good' ? rules : this.seen;
     const [added, removed] = [without(rules, previous), without(previous, rules)];
     const callers = this.journal && sharesOf(added, removed, this.journal);
-    if (this.snapshots.length === 0) this.keepFormerState(group);
+    if (this.snapshots.length === 0) this.snapshots.push(...storedAgain(this.record, this.now));
     this.lastAt = Math.max(this.now, this.lastAt + 1);
     const id = snapshotId(this.lastAt, hash(`${cause} ${fingerprint(rules)}`));
     this.snapshots.push({ id, group, cause, caller, callers, rules, added: added.length, removed: removed.length });
@@ -46,16 +46,18 @@ export class SnapshotBatch {
     return fingerprint(rules) === fingerprint(this.seen) ? undefined : this.take('change', rules, caller);
   }
 
-  /** S3 expires an object by the UTC day on which it was made, and a state is to be kept from the day on which it ends. */
-  private keepFormerState(group: GroupInfo): void {
-    if (this.lastAt === 0 || Math.floor(this.lastAt / DAY) === Math.floor(this.now / DAY)) return;
-    const id = storedAgainId(this.lastAt);
-    this.snapshots.push({ id, group, cause: 'long-standing', caller: null, rules: this.seen, added: 0, removed: 0 });
-  }
-
   close(record: GroupRecord): Decision {
-    return { record: { ...record, seen: this.seen, lastSnapshotAt: this.lastAt }, snapshots: this.snapshots };
+    const moved = { ...record, seen: this.seen, lastSnapshotAt: this.lastAt };
+    return { record: withUnexplainedRules(this.record, moved, this.journal), snapshots: this.snapshots };
   }
+}
+
+/** S3 expires an object by the UTC day on which it was made, and a state is to be kept from the day on which it ends. */
+export function storedAgain(record: GroupRecord, endsAt: number): Snapshot[] {
+  const { lastSnapshotAt, seen: rules } = record;
+  if (lastSnapshotAt === 0 || Math.floor(lastSnapshotAt / DAY) === Math.floor(endsAt / DAY)) return [];
+  const id = storedAgainId(lastSnapshotAt);
+  return [{ id, group: groupOf(record), cause: 'long-standing', caller: null, rules, added: 0, removed: 0 }];
 }
 
 function sharesOf(added: readonly Rule[], removed: readonly Rule[], journal: Journal): Snapshot['callers'] {

@@ -50,6 +50,16 @@ const quarantineSchema = z.object({
 });
 export type Quarantine = z.infer<typeof quarantineSchema>;
 
+const unexplainedSchema = z.object({
+  /** It happened between these two times. */
+  after: z.number(),
+  at: z.number(),
+  added: z.array(ruleSchema),
+  removed: z.array(ruleSchema),
+  deleted: z.optional(z.boolean()),
+});
+export type Unexplained = z.infer<typeof unexplainedSchema>;
+
 export const recordSchema = z.object({
   groupId: z.string(),
   group: z.optional(groupInfoSchema),
@@ -76,6 +86,8 @@ export const recordSchema = z.object({
   quarantine: z.optional(quarantineSchema),
   /** For `explain`, oldest first. */
   judgements: z.array(judgementSchema),
+  /** For the ledger: the latest changes that no event explained, oldest first. */
+  unexplained: z.optional(z.array(unexplainedSchema)),
   restore: z.optional(restoreSchema),
   outbox: z.array(alertSchema),
   /** Whoever holds this alone writes to EC2, sends the outbox and judges. Others may only note calls. */

@@ -1,11 +1,25 @@
 import * as z from 'zod/mini';
+import { alertSchema } from '../alerts/alert.js';
 
 const homeSchema = z.object({ account: z.string(), region: z.string() });
 type Home = z.infer<typeof homeSchema>;
 
+const deployedSchema = z.object({
+  version: z.string(),
+  settingsVersion: z.string(),
+  /** Each setting, to say which of them a deploy changes. */
+  values: z.record(z.string(), z.string()),
+  /** When this was first noted, which is when the ledger began. */
+  firstAt: z.number(),
+  /** Announcements of deploys that have not been sent yet. */
+  outbox: z.array(alertSchema),
+});
+export type Deployed = z.infer<typeof deployedSchema>;
+
 export const sweepStateSchema = z.object({
   /** Whose groups the bucket's records are about. */
   home: z.optional(homeSchema),
+  deployed: z.optional(deployedSchema),
   firstStartedAt: z.optional(z.number()),
   /** When a sweep last got through every group. Until one has, a group without a record is taken as it is. */
   finishedAt: z.optional(z.number()),

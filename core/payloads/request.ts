@@ -15,6 +15,12 @@ const nextGroup = groupId.describe('From the previous page.').optional();
 const allOpen = z.boolean().describe('Every group that has an open incident.').optional();
 const time = z.iso.datetime({ offset: true, error: 'must be a time with its zone, such as 2026-12-25T14:30:00Z' });
 const reason = z.string().max(500).describe('Goes into the announcement.').optional();
+const operator = z
+  .string()
+  .min(1)
+  .max(1000)
+  .describe('Who is asking. The announcement and the ledger give it as stated.')
+  .optional();
 const state = z.union([z.enum(['known-good', 'live']), snapshotId, time], {
   error: 'must be known-good, live, a snapshot id, or a time such as 2026-12-25T14:30:00Z',
 });
@@ -36,6 +42,7 @@ const restore = z
     dryRun: z.boolean().describe('Answer with the plan and change nothing.').optional(),
     keepExtra: z.boolean().describe('Only add: leave every rule that the group has as it is.').optional(),
     reason,
+    operator,
   })
   .check(({ value, issues }) => {
     const problem = (field: string, message: string): number =>
@@ -59,6 +66,7 @@ const accept = z
       .optional(),
     nextToken: nextGroup,
     reason,
+    operator,
   })
   .check(({ value, issues }) => {
     if ([value.groupId, value.allOpen, value.incidentId].filter(Boolean).length === 1) return;
@@ -84,6 +92,30 @@ const deployFailed = z.strictObject({
     .describe('Who ran the deploy.'),
 });
 
+const period = {
+  since: time,
+  until: time.describe('Without it, now.').optional(),
+  groupId: groupId.describe('Without it, every group.').optional(),
+  nextToken: z
+    .string()
+    .regex(/^\d{1,15}( .+)?$/s, 'must be the nextToken of the previous page')
+    .describe('From the previous page.')
+    .optional(),
+};
+
+const changes = z.strictObject({
+  action: z.literal('changes'),
+  ...period,
+  caller: z
+    .string()
+    .min(1)
+    .max(1000)
+    .describe("Part of a caller's ARN, session, source identity or tool. `guardrail` means it and its operators.")
+    .optional(),
+  openToWorld: z.boolean().describe('Only what opened a sensitive port to the internet, or closed one.').optional(),
+  limit: z.number().int().min(1).max(1000).default(100),
+});
+
 /** The payload of the control function. */
 export const requestSchema = z.discriminatedUnion('action', [
   restore,
@@ -94,6 +126,9 @@ export const requestSchema = z.discriminatedUnion('action', [
     nextToken: snapshotId.describe('From the previous page.').optional(),
   }),
   z.strictObject({ action: z.literal('diff'), groupId, from: state.default('known-good'), to: state.default('live') }),
+  changes,
+  z.strictObject({ action: z.literal('show'), groupId, at: time.describe('Without it, now.').optional() }),
+  z.strictObject({ action: z.literal('ledger'), ...period }),
   accept,
   deployFailed,
   z.strictObject({
@@ -101,19 +136,22 @@ export const requestSchema = z.discriminatedUnion('action', [
     groupId,
     reason: z.string().min(1).max(500).describe('Goes into the announcement, and is shown by status.'),
     keepRules: z.boolean().describe('Revoke nothing.').optional(),
+    operator,
   }),
-  z.strictObject({ action: z.literal('release'), groupId, reason }),
+  z.strictObject({ action: z.literal('release'), groupId, reason, operator }),
   z.strictObject({ action: z.literal('explain'), groupId }),
   z.strictObject({
     action: z.literal('pause'),
     groupId: groupId.describe('Without it, every group.').optional(),
     minutes: z.number().int().min(1).max(1440).default(60),
     reason,
+    operator,
   }),
   z.strictObject({
     action: z.literal('resume'),
     groupId: groupId.describe('Without it, every pause.').optional(),
     reason,
+    operator,
   }),
   z.strictObject({ action: z.literal('status'), groupId: groupId.optional(), nextToken: nextGroup }),
   z.strictObject({ action: z.literal('sweep'), digest: z.boolean().describe('Send the digest again.').optional() }),

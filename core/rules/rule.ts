@@ -52,6 +52,15 @@ function isWorld(peer: Peer): boolean {
   return 'cidr' in peer && peer.cidr.endsWith('/0');
 }
 
+/** What EC2 gives every new group. In a VPC with IPv6 it has a twin. */
+export const DEFAULT_EGRESS: Rule = {
+  direction: 'egress',
+  protocol: '-1',
+  fromPort: -1,
+  toPort: -1,
+  peer: { kind: 'ipv4', cidr: '0.0.0.0/0' },
+};
+
 export function isAllowAllEgress(rule: Rule): boolean {
   return rule.direction === 'egress' && rule.protocol === '-1' && isWorld(rule.peer);
 }

@@ -10,11 +10,11 @@ import { read, UnreadableObject } from '../store/objects.js';
 import { HELD } from '../store/shared.js';
 import { updateTogether } from '../store/update-together.js';
 
-/** The alert has gone out, but its incident's command cannot work until it is published again. */
+/** The alert has gone out, but its incident's command and the ledger lack it until it is published again. */
 export class NotStored extends Error {
   override name = 'NotStored';
   constructor({ incidentId }: Alert, cause: unknown) {
-    super(`S3 did not take an alert of ${incidentId}: ${cause}`, { cause });
+    super(`An alert of ${incidentId} was not stored: ${cause}`, { cause });
   }
 }
 
@@ -24,10 +24,14 @@ export class NotStored extends Error {
  */
 export async function publish(services: Services, given: Alert): Promise<void> {
   const alert = await routable(services, given);
-  if (!alert.groupId && !alert.digest) return send(services, alert);
   const file = fileOf(alert);
+  if (!alert.groupId && !alert.digest && !alert.operator) {
+    // It says that the guardrail is in trouble, so it must not depend on more of it than the topic.
+    await send(services, alert);
+    return store(services, alert, file).catch((error) => services.log.warn('Not entered in the ledger', { error }));
+  }
   try {
-    await saveAlert(services, alert, file);
+    await store(services, alert, file);
   } catch (error) {
     // Without its file it cannot wait, so it goes out now unless it would overtake its own incident.
     const held = await read(services, HELD).catch(() => undefined);
@@ -37,6 +41,12 @@ export async function publish(services: Services, given: Alert): Promise<void> {
   }
   await (isAboutGroup(alert) ? sendOrHold(services, alert, file) : send(services, alert));
   if (alert.outcome === 'restored' || alert.outcome === 'partly-restored') services.log.count('Restores');
+}
+
+async function store(services: Services, alert: Alert, file: string): Promise<void> {
+  await saveAlert(services, alert, file);
+  // A digest only repeats alerts that the ledger has.
+  if (!alert.digest) await services.ledger.send({ type: 'alert', incidentId: alert.incidentId, file }, 0);
 }
 
 /** For an alert that has had its turn. */

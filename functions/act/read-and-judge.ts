@@ -1,7 +1,9 @@
 import { judgeAbsence, justDeleted } from '../../core/decide/absence.js';
+import type { Context } from '../../core/decide/context.js';
 import { judge } from '../../core/decide/judge.js';
 import { canWaitForFacts, observe } from '../../core/decide/observe.js';
 import { recovered } from '../../core/decide/recovery.js';
+import { storedAgain } from '../../core/decide/snapshot-batch.js';
 import type { GroupRecord } from '../../core/model/record.js';
 import { wasCreated } from '../../core/model/record.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
@@ -23,9 +25,9 @@ export async function readAndJudge(
   const { groupId } = noted;
   // The time is taken before the read, so that nothing is thought to have settled that had not.
   const context = contextOf(services);
-  if (justDeleted(noted, context.now)) return { record: judgeAbsence(noted, context) };
+  if (justDeleted(noted, context.now)) return { record: await withoutGroup(services, noted, context) };
   const [group, shared] = await Promise.all([read(), sharedFacts(services, groupId, !!noted.present)]);
-  if (!group) return { record: judgeAbsence(noted, context) };
+  if (!group) return { record: await withoutGroup(services, noted, context) };
 
   const mayHaveVanished = !noted.present && shared.firstSweepDone && !wasCreated(noted);
   const known = mayHaveVanished
@@ -51,6 +53,14 @@ export async function readAndJudge(
     judgement: judgements.findLast((each) => !noted.judgements.includes(each)),
   });
   return { record: decision.record, live: group.rules };
+}
+
+/** A deleted group's last state ends like any other, and is kept for as long. */
+async function withoutGroup(services: Services, noted: GroupRecord, context: Context): Promise<GroupRecord> {
+  const record = judgeAbsence(noted, context);
+  const hasJustGone = record.watch.absence?.state === 'gone' && noted.watch.absence?.state !== 'gone';
+  if (hasJustGone) await saveSnapshots(services, storedAgain(noted, context.now));
+  return record;
 }
 
 async function latestSnapshots(services: Services, groupId: string): Promise<Snapshot[]> {

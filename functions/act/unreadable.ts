@@ -15,6 +15,7 @@ export async function reportUnreadable(services: Services, error: unknown): Prom
   if (!(error instanceof UnreadableObject)) throw error;
   const context = contextOf(services);
   services.log.error('A stored object is unreadable', { key: error.key, error });
+  if (services.isReadOnly) return;
   const subject = hash(`${error.key} ${error.etag}`);
   const today = dailyKey(subject, context.now);
   if (await services.bucket.get(today)) return;

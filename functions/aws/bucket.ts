@@ -55,14 +55,15 @@ export function awsBucket(address: BucketAddress): Bucket {
     },
 
     async list(Prefix, { after: StartAfter, limit = Number.POSITIVE_INFINITY } = {}) {
-      const objects: { key: string; etag: string }[] = [];
+      const objects: Awaited<ReturnType<Bucket['list']>> = [];
       let ContinuationToken: string | undefined;
       while (objects.length < limit) {
         const MaxKeys = Math.min(LARGEST_PAGE, limit - objects.length);
         const page = await client
           .send(new ListObjectsV2Command({ ...bucket, Prefix, StartAfter, MaxKeys, ContinuationToken }))
           .catch(explain);
-        for (const object of page.Contents ?? []) objects.push({ key: object.Key ?? '', etag: etagOf(object) });
+        for (const object of page.Contents ?? [])
+          objects.push({ key: object.Key ?? '', etag: etagOf(object), bytes: object.Size ?? 0 });
         ContinuationToken = page.NextContinuationToken;
         if (!ContinuationToken) break;
       }

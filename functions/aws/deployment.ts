@@ -5,12 +5,14 @@ import type { Settings } from '../../core/policy/settings.js';
 /** What the stack tells its functions about itself. */
 export interface Deployment {
   settings: Settings;
+  version: string;
   account: string;
   region: string;
   partition: string;
   stackName: string;
   bucketName: string;
   queueUrl: string;
+  ledgerQueueUrl: string;
   deadLetterQueueUrl: string;
   topicArn: string;
   controlFunctionName: string;
@@ -19,12 +21,14 @@ export interface Deployment {
 }
 
 export type DeploymentVariable =
+  | 'VERSION'
   | 'ACCOUNT'
   | 'REGION'
   | 'PARTITION'
   | 'STACK_NAME'
   | 'BUCKET_NAME'
   | 'QUEUE_URL'
+  | 'LEDGER_QUEUE_URL'
   | 'DEAD_LETTER_QUEUE_URL'
   | 'TOPIC_ARN'
   | 'CONTROL_FUNCTION_NAME'
@@ -38,14 +42,20 @@ export type DeploymentVariable =
 export const SETTINGS_FILE = 'settings.json';
 
 export function readDeployment(): Deployment {
+  return { ...readStack(), settings: readSettings() };
+}
+
+/** The ledger keeps everything whatever the settings say, so it is given none. */
+export function readStack(): Omit<Deployment, 'settings'> {
   return {
-    settings: readSettings(),
+    version: variable('VERSION'),
     account: variable('ACCOUNT'),
     region: variable('REGION'),
     partition: variable('PARTITION'),
     stackName: variable('STACK_NAME'),
     bucketName: variable('BUCKET_NAME'),
     queueUrl: variable('QUEUE_URL'),
+    ledgerQueueUrl: variable('LEDGER_QUEUE_URL'),
     deadLetterQueueUrl: variable('DEAD_LETTER_QUEUE_URL'),
     topicArn: variable('TOPIC_ARN'),
     controlFunctionName: variable('CONTROL_FUNCTION_NAME'),

@@ -1,9 +1,18 @@
 import { ChangeMessageVisibilityCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import type { Queue, Reminder } from '../ports.js';
 import { failingFast } from './client-options.js';
 import type { Deployment } from './deployment.js';
 
-/** What the guard can do with a message that it could not handle. */
+export interface Message {
+  id: string;
+  body: string;
+  receiptHandle: string;
+  /** How often it has been delivered, this time included. */
+  receives: number;
+}
+
+/** What a function can do with a message that it could not handle. */
 export interface Inbox {
   /** Has the message delivered again sooner than the queue's time-out would. */
   retryAfter(receiptHandle: string, seconds: number): Promise<void>;
@@ -37,6 +46,20 @@ export function awsQueue<Message = Reminder>(
       await client.send(new SendMessageCommand({ QueueUrl: deadLetterQueueUrl, MessageBody, MessageAttributes }));
     },
   };
+}
+
+/** `handle` gives the ids of the messages that must come again. */
+export async function handleEvent(
+  { Records }: SQSEvent,
+  handle: (messages: Message[]) => Promise<string[]>,
+): Promise<SQSBatchResponse> {
+  const messages = Records.map(({ messageId, body, receiptHandle, attributes }) => ({
+    id: messageId,
+    body,
+    receiptHandle,
+    receives: Number(attributes?.ApproximateReceiveCount ?? 1),
+  }));
+  return { batchItemFailures: (await handle(messages)).map((itemIdentifier) => ({ itemIdentifier })) };
 }
 
 /** Rounded up, since a reminder that comes early is dropped. */

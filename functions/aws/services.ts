@@ -1,3 +1,4 @@
+import type { LedgerNews } from '../ports.js';
 import type { Services } from '../services.js';
 import { awsBucket } from './bucket.js';
 import { realClock } from './clock.js';
@@ -19,6 +20,7 @@ export function awsServices(deployment: Deployment): Services & { inbox: Inbox }
     bucket: awsBucket(deployment),
     queue,
     inbox: queue,
+    ledger: awsQueue<LedgerNews>({ ...deployment, queueUrl: deployment.ledgerQueueUrl }),
     topic: awsTopic(deployment),
     clock: realClock,
     log: awsLog(deployment),

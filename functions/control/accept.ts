@@ -20,7 +20,7 @@ export async function accept(services: Services, request: Request, timeLeft: num
   const { groupId, incidentId, nextToken } = request;
   if (groupId)
     return changeGroup(services, groupId, async (observation) =>
-      accepting(observation, acceptGroup(observation, request.reason)),
+      accepting(observation, acceptGroup(observation, { reason: request.reason, by: request.operator })),
     );
   const found = incidentId ? await findIncident(services, incidentId) : undefined;
   if (incidentId && found && 'groupId' in found) {
@@ -44,7 +44,7 @@ export async function accept(services: Services, request: Request, timeLeft: num
 function acceptOpen(
   services: Services,
   groupId: string,
-  { reason }: Request,
+  { reason, operator: by }: Request,
   named: string[] | undefined,
 ): Promise<Result> {
   return changeGroup<Result>(services, groupId, async (observation) => {
@@ -56,6 +56,7 @@ function acceptOpen(
       acceptIncidents(observation, ids, {
         action: 'accept',
         reason,
+        by,
         incidentId: ids.length === 1 ? ids[0] : undefined,
       }),
     );

@@ -12,6 +12,7 @@ import type { Direction, Rule } from '../../core/rules/rule.js';
 import type { Caller } from '../../core/trail/call.js';
 import type { SubscriptionCount, TrailStatus } from '../ports.js';
 import type { Swept } from '../sweep/swept.js';
+import type { ChangesPage, LedgerPage, Shown } from './ledger-answers.js';
 
 // What the control function answers. Times are ISO 8601.
 
@@ -185,6 +186,9 @@ export interface GroupStatus {
 
 export interface Status {
   mode: 'restore' | 'alert';
+  /** The release that is deployed, and a hash of its settings. */
+  version: string;
+  settingsVersion: string;
   /** One entry for each open incident. With `groupId`: that group's, and without an `incidentId` what is not reported yet. */
   open: (GroupSummary & { since: string })[];
   /** Groups with an open incident that are on later pages. */
@@ -227,6 +231,9 @@ export interface Answers {
   restore: GroupRestore | RestoreOfMany;
   history: History;
   diff: GroupDiff;
+  changes: ChangesPage;
+  show: Shown;
+  ledger: LedgerPage;
   accept: Accepted | AcceptedMany;
   'deploy-failed': FailedDeploy;
   quarantine: Quarantined;

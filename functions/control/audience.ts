@@ -4,7 +4,7 @@ import type { ChannelState } from '../../core/model/channel-state.js';
 import { type Destination, destinationsOf, getsEverything } from '../../core/policy/routes.js';
 import { isoTime } from '../../core/time.js';
 import type { SubscriptionCount } from '../ports.js';
-import type { ControlServices } from '../services.js';
+import type { SweepServices } from '../services.js';
 import { stateOf } from '../store/channels.js';
 import { S3_CONCURRENCY, type Slot } from '../store/objects.js';
 import type { Status } from './answers.js';
@@ -12,10 +12,7 @@ import type { Status } from './answers.js';
 // Who hears the alerts, and who does not.
 
 /** Null when SNS would not say. */
-export async function subscriptionCount({
-  subscriptions,
-  settings,
-}: ControlServices): Promise<SubscriptionCount | null> {
+export async function subscriptionCount({ subscriptions, settings }: SweepServices): Promise<SubscriptionCount | null> {
   const listing = await subscriptions.list().catch(() => undefined);
   const count = (wanted: Subscription['state']): number => listing?.filter(({ state }) => state === wanted).length ?? 0;
   if (!listing) return null;
@@ -26,7 +23,7 @@ export async function subscriptionCount({
 }
 
 export async function failingChannels(
-  { settings }: ControlServices,
+  { settings }: SweepServices,
   readState: (slot: Slot<ChannelState>) => Promise<ChannelState>,
 ): Promise<Status['failingChannels']> {
   const failures = async (destination: Destination): Promise<Status['failingChannels']> => {

@@ -12,7 +12,10 @@ import { PAUSES } from '../store/shared.js';
 import type { PauseEntry, Pauses } from './answers.js';
 import { observeGroup } from './group-access.js';
 
-export async function pause(services: Services, { groupId, minutes, reason }: RequestFor<'pause'>): Promise<Pauses> {
+export async function pause(
+  services: Services,
+  { groupId, minutes, reason, operator: by }: RequestFor<'pause'>,
+): Promise<Pauses> {
   // A mistyped id would leave the operator believing that a group is paused.
   const group = groupId ? (await observeGroup(services, newRecord(groupId))).group : undefined;
   const now = services.clock.now();
@@ -20,20 +23,23 @@ export async function pause(services: Services, { groupId, minutes, reason }: Re
   const until = isoTime(added.until);
   const note = `An operator paused restores for ${groupId ? 'this group' : 'every group'} until ${until}.`;
   const alert = {
-    ...announcement(services, groupId, { action: 'pause', reason, until }, note),
+    ...announcement(services, groupId, { action: 'pause', reason, by, until }, note),
     groupName: group?.name,
   };
   const pauses = await changePauses(services, alert, (before) => withPause(before, added));
   return { outcome: 'paused', pauses };
 }
 
-export async function resume(services: Services, { groupId, reason }: RequestFor<'resume'>): Promise<Pauses> {
+export async function resume(
+  services: Services,
+  { groupId, reason, operator: by }: RequestFor<'resume'>,
+): Promise<Pauses> {
   const now = services.clock.now();
   const note = `An operator ended ${groupId ? "this group's pause" : 'every pause'}. What was revoked meanwhile is not restored.`;
   let outcome: Pauses['outcome'] = 'no-change';
   const pauses = await changePauses(
     services,
-    announcement(services, groupId, { action: 'resume', reason }, note),
+    announcement(services, groupId, { action: 'resume', reason, by }, note),
     (before) => {
       const after = withoutPause(before, groupId, now);
       if (after) outcome = 'resumed';

@@ -9,10 +9,10 @@ import { resultOf } from './restore.js';
 
 export function quarantine(
   services: Services,
-  { groupId, reason, keepRules = false }: RequestFor<'quarantine'>,
+  { groupId, reason, operator: by, keepRules = false }: RequestFor<'quarantine'>,
 ): Promise<Quarantined> {
   return changeGroup(services, groupId, async (observation) => {
-    const decision = beginQuarantine(observation, reason, keepRules);
+    const decision = beginQuarantine(observation, { reason, by }, keepRules);
     const about = {
       groupId,
       groupName: observation.group.name,
@@ -32,12 +32,15 @@ export function quarantine(
   });
 }
 
-export function release(services: Services, { groupId, reason }: RequestFor<'release'>): Promise<Released> {
+export function release(
+  services: Services,
+  { groupId, reason, operator: by }: RequestFor<'release'>,
+): Promise<Released> {
   return changeGroup(services, groupId, async (observation) => {
     const standing = standingQuarantine(observation.record);
     const about = { groupId, groupName: observation.group.name, snapshotBefore: standing?.snapshotBefore };
     return {
-      decision: standing && endQuarantine(observation, standing, reason),
+      decision: standing && endQuarantine(observation, standing, { reason, by }),
       answer: (): Released => ({ outcome: standing ? 'released' : 'no-change', ...about }),
     };
   });

@@ -90,7 +90,7 @@ async function restoreGroup(
   target: Target,
 ): Promise<GroupRestore> {
   const { snapshot, incident } = target;
-  const { reason, undo } = request;
+  const { reason, operator: by, undo } = request;
   const about = (
     { group }: Observation,
     { plan, needsForce }: RestoreOrder,
@@ -130,7 +130,7 @@ async function restoreGroup(
       const decision = operatorRestore(
         observation,
         order,
-        { action: 'restore', reason, incidentId: incident?.id, undo },
+        { action: 'restore', reason, by, incidentId: incident?.id, undo },
         snapshot?.id,
       );
       // The restore may end the group's incidents, and then only its announcement remembers what it skipped.
@@ -149,7 +149,7 @@ async function restoreGroup(
       order.target && !isEmptyDiff({ ...differenceTo(knownGood(record, context.now), group.rules), redescribed: [] });
     const answer = await noChange(observation, order);
     return isAccepted
-      ? { decision: acceptGroup(observation, reason), answer: () => ({ ...answer, stillOpen: undefined }) }
+      ? { decision: acceptGroup(observation, { reason, by }), answer: () => ({ ...answer, stillOpen: undefined }) }
       : { answer: () => answer };
   });
 }

@@ -1,5 +1,6 @@
 import pMap, { pMapIterable } from 'p-map';
 import { lastHour } from '../../core/decide/breaker.js';
+import { settingsVersion } from '../../core/decide/deploys.js';
 import { forecast, outlook } from '../../core/decide/forecast.js';
 import { knownGood } from '../../core/decide/known-good.js';
 import { pausesOf } from '../../core/decide/pauses.js';
@@ -11,7 +12,7 @@ import type { RequestFor } from '../../core/payloads/request.js';
 import { countByDirection } from '../../core/rules/rule.js';
 import { isoTime } from '../../core/time.js';
 import type { TrailStatus } from '../ports.js';
-import type { ControlServices, Services } from '../services.js';
+import type { Services, SweepServices } from '../services.js';
 import { read, S3_CONCURRENCY, type Slot, UnreadableObject } from '../store/objects.js';
 import { openGroupIds, openIncidents, recordIndex } from '../store/record-index.js';
 import { readRecord } from '../store/records.js';
@@ -25,7 +26,7 @@ import { pausesInForce } from './pause.js';
 /** A page is closed at this size, so that the group which crosses it still fits in Lambda's 6 MB. */
 const PAGE_BYTES = 3_000_000;
 
-export async function status(services: ControlServices, { groupId, nextToken }: RequestFor<'status'>): Promise<Status> {
+export async function status(services: SweepServices, { groupId, nextToken }: RequestFor<'status'>): Promise<Status> {
   const now = services.clock.now();
   const unreadable: string[] = [];
   const readShared = async <Value>(slot: Slot<Value>): Promise<Value> => {
@@ -61,6 +62,8 @@ export async function status(services: ControlServices, { groupId, nextToken }: 
   );
   return {
     mode: services.settings.mode,
+    version: services.version,
+    settingsVersion: settingsVersion(services.settings),
     ...page,
     quarantined: await quarantinesOf(services, nextToken ? [] : quarantined.sort()),
     pauses: pausesInForce(groupId ? pausesOf(pauses, groupId) : pauses.pauses, now),

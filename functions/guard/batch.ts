@@ -3,19 +3,11 @@ import { groupBy } from '../../core/group-by.js';
 import { sendHeld } from '../act/send-held.js';
 import { reportUnreadable } from '../act/unreadable.js';
 import { Unsent } from '../act/unsent.js';
-import type { Inbox } from '../aws/queue.js';
+import type { Inbox, Message } from '../aws/queue.js';
 import { BATCH_SIZE } from '../ports.js';
 import type { Services } from '../services.js';
 import { type Content, readMessage } from './message.js';
 import { reconcileGroup } from './reconcile-group.js';
-
-export interface Message {
-  id: string;
-  body: string;
-  receiptHandle: string;
-  /** How often it has been delivered, this time included. */
-  receives: number;
-}
 
 interface Task {
   message: Message;

@@ -1,4 +1,5 @@
 import { noteCalls } from '../../core/decide/note-calls.js';
+import { hasNewsForLedger } from '../../core/decide/unexplained.js';
 import { needsReminder, type Received } from '../../core/decide/watch/reminder.js';
 import { whatIsDue } from '../../core/decide/watch/schedule.js';
 import { type GroupRecord, hasWork, leased } from '../../core/model/record.js';
@@ -45,4 +46,6 @@ export async function reconcileGroup(services: Services, groupId: string, news: 
 
   // A lease moves `dueAt`, and its end may move it back. Whoever came again meanwhile saw only the lease's time.
   if (hasLeased || needsReminder(news, found, left.value)) await remind(services, left.value);
+  if (hasNewsForLedger(found[0], left.value, news.redelivered))
+    await services.ledger.send({ type: 'unexplained', groupId }, 0);
 }

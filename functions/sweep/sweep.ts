@@ -1,9 +1,10 @@
+import { noteDeploy } from '../../core/decide/deploys.js';
 import { requireOwnRecords, type SweepState } from '../../core/model/sweep-state.js';
 import { DAY } from '../../core/time.js';
 import { announceAbandonedPauses } from '../act/announce-pauses.js';
-import { remindOfHeld } from '../act/publisher.js';
+import { publish, remindOfHeld } from '../act/publisher.js';
 import { reportReadable, reportUnreadable } from '../act/unreadable.js';
-import type { SweepServices } from '../services.js';
+import { contextOf, type SweepServices } from '../services.js';
 import { read, update } from '../store/objects.js';
 import { recordIndex } from '../store/record-index.js';
 import { HELD, SWEEP_STATE } from '../store/shared.js';
@@ -25,7 +26,8 @@ export async function sweep(services: SweepServices, options: { timeLeft: number
   const take = (state: SweepState): SweepState => {
     requireOwnRecords(state, home);
     if (state.lease && state.lease.until > now) return state;
-    return { ...state, home, lease, firstStartedAt: state.firstStartedAt ?? now };
+    const deployed = noteDeploy(state.deployed, services.version, contextOf(services));
+    return { ...state, home, lease, deployed, firstStartedAt: state.firstStartedAt ?? now };
   };
   const stored = await update(services, SWEEP_STATE, take).catch(async (error) => {
     await reportUnreadable(services, error);
@@ -36,6 +38,9 @@ export async function sweep(services: SweepServices, options: { timeLeft: number
 
   const state = { ...stored.value };
   try {
+    await announceDeploys(services, state).catch((error) =>
+      services.log.error('A later sweep announces it', { error }),
+    );
     state.noTrail = await watchTrail(services, state.noTrail).catch((error) => {
       services.log.error('Could not report on the trail', { error });
       return state.noTrail;
@@ -51,6 +56,13 @@ export async function sweep(services: SweepServices, options: { timeLeft: number
     const release = (latest: SweepState): SweepState =>
       latest.lease?.holder === lease.holder ? { ...state, lease: undefined } : latest;
     await update(services, SWEEP_STATE, release, stored);
+  }
+}
+
+async function announceDeploys(services: SweepServices, state: SweepState): Promise<void> {
+  for (const alert of state.deployed?.outbox ?? []) {
+    await publish(services, alert);
+    state.deployed &&= { ...state.deployed, outbox: state.deployed.outbox.slice(1) };
   }
 }
 

@@ -19,6 +19,7 @@ export function createBucket(scope: Construct, settings: Settings, key: IKey | u
     lifecycleRules: [
       { id: 'snapshots', prefix: 'snapshots/', expiration },
       { id: 'incidents', prefix: 'incidents/', expiration },
+      { id: 'ledger', prefix: 'ledger/', expiration },
       { id: 'notices', prefix: 'notices/', expiration },
       { id: 'messages', prefix: 'channels/messages/', expiration: Duration.days(MESSAGE_DAYS) },
       {

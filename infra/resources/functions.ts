@@ -4,11 +4,11 @@ import { Architecture, type FunctionOptions, Function as Lambda, RecursiveLoop, 
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { Construct } from 'constructs';
 import type { DeploymentVariable } from '../../functions/aws/deployment.js';
-import type { FunctionName } from '../bundles.js';
+import { type FunctionName, VERSION } from '../bundles.js';
 import { splitSettings } from '../settings-tokens.js';
 import { functionCode } from './function-code.js';
 import type { Parts } from './parts.js';
-import { allow, permitControl, permitGuard, permitSweep } from './permissions.js';
+import { allow, permitControl, permitGuard, permitReader, permitSweep } from './permissions.js';
 import { WRITER_PATH } from './writers.js';
 
 export type CreateFunction = (name: FunctionName, role: Role, options: FunctionOptions) => Lambda;
@@ -17,7 +17,8 @@ export interface Functions {
   guard: Lambda;
   sweep: Lambda;
   control: Lambda;
-  /** The roles of those three, which write to the bucket, the queue and the topic. */
+  reader: Lambda;
+  /** The roles of the first three, which write to the bucket, the queues and the topic. */
   roles: Role[];
   /** For one more function of this install. */
   create: CreateFunction;
@@ -32,15 +33,20 @@ export function createFunctions(scope: Construct, parts: Parts): Functions {
   permitGuard(roles.guard, parts);
   permitSweep(roles.sweep, parts);
   permitControl(roles.control, parts);
+  // Not on the writers' path, so the bucket's policy refuses it too.
+  const readerRole = createRole(scope, 'reader');
+  permitReader(readerRole, parts);
 
   const stack = Stack.of(scope);
   const variables: Record<DeploymentVariable, string> = {
+    VERSION,
     ACCOUNT: stack.account,
     REGION: stack.region,
     PARTITION: stack.partition,
     STACK_NAME: stack.stackName,
     BUCKET_NAME: parts.bucket.bucketName,
     QUEUE_URL: parts.queue.queueUrl,
+    LEDGER_QUEUE_URL: parts.ledgerQueue.queueUrl,
     DEAD_LETTER_QUEUE_URL: parts.deadLetters.queueUrl,
     TOPIC_ARN: parts.topic.topicArn,
     CONTROL_FUNCTION_NAME: controlFunctionName(stack),
@@ -56,7 +62,7 @@ export function createFunctions(scope: Construct, parts: Parts): Functions {
     });
     allow(role, ['logs:CreateLogStream', 'logs:PutLogEvents'], [logGroup.logGroupArn]);
     return new Lambda(scope, idOf(name), {
-      code: functionCode(scope, name, file),
+      code: functionCode(scope, name, name === 'ledger' ? '{}' : file),
       handler: 'index.handler',
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
@@ -85,6 +91,11 @@ export function createFunctions(scope: Construct, parts: Parts): Functions {
       functionName: variables.CONTROL_FUNCTION_NAME,
       timeout: Duration.minutes(2),
     }),
+    reader: create('reader', readerRole, {
+      description: 'sg-guardrail: status, changes, show and the other requests that change nothing',
+      functionName: fixedName(stack, 'reader'),
+      timeout: Duration.minutes(2),
+    }),
     roles: Object.values(roles),
     create,
   };
@@ -96,7 +107,12 @@ export function createRole(scope: Construct, name: FunctionName, path?: string):
 
 /** Chosen here because a function cannot refer to itself, and so that the command in an old alert stays right. */
 export function controlFunctionName(stack: Stack): string {
-  const suffix = '-control';
+  return fixedName(stack, 'control');
+}
+
+/** A name that a policy or a command can give without looking it up. */
+function fixedName(stack: Stack, name: FunctionName): string {
+  const suffix = `-${name}`;
   const maxLength = 64 - suffix.length;
   const fits = !Token.isUnresolved(stack.stackName) && stack.stackName.length <= maxLength;
   return (fits ? stack.stackName : Names.uniqueResourceName(stack, { maxLength })) + suffix;

@@ -11,5 +11,6 @@ export interface Parts {
   bucket: IBucket;
   topic: ITopic;
   queue: Queue;
+  ledgerQueue: Queue;
   deadLetters: Queue;
 }

@@ -26,17 +26,27 @@ export function permitSweep(role: IRole, parts: Parts): void {
     ['s3:DeleteObject'],
     ['groups/*', 'notices/*'].map((keys) => parts.bucket.arnForObjects(keys)),
   );
-  allow(role, ['sns:ListSubscriptionsByTopic'], [parts.topic.topicArn]);
-  allow(role, ['cloudtrail:DescribeTrails'], ['*']);
-  // An organization's trail belongs to another account, and a trail for all regions may have its home in another.
-  const trails = `arn:${Stack.of(role).partition}:cloudtrail:*:*:trail/*`;
-  allow(role, ['cloudtrail:GetTrailStatus', 'cloudtrail:GetEventSelectors'], [trails]);
+  permitHealthChecks(role, parts);
 }
 
 /** In alert mode too: restoring by hand is what an alert asks for. */
 export function permitControl(role: IRole, parts: Parts): void {
   permitSweep(role, parts);
+  allow(role, ['s3:GetObject'], [parts.bucket.arnForObjects('ledger/*')]);
   permitRuleChanges(role);
+}
+
+export function permitReader(role: IRole, parts: Parts): void {
+  const { bucket, key } = parts;
+  permitLooking(role, parts);
+  permitHealthChecks(role, parts);
+  const folders = ['groups', 'snapshots', 'state', 'ledger', 'channels/state'];
+  allow(
+    role,
+    ['s3:GetObject'],
+    folders.map((folder) => bucket.arnForObjects(`${folder}/*`)),
+  );
+  if (key) allow(role, ['kms:Decrypt'], [key.keyArn]);
 }
 
 export function allow(
@@ -48,7 +58,7 @@ export function allow(
   role.addToPrincipalPolicy(new PolicyStatement({ actions, resources, conditions }));
 }
 
-function permitWatching(role: IRole, { bucket, queue, topic, key }: Parts): void {
+function permitLooking(role: IRole, { bucket }: Parts): void {
   const reads = ['SecurityGroups', 'SecurityGroupRules', 'NetworkInterfaces', 'Vpcs'].map(
     (what) => `ec2:Describe${what}`,
   );
@@ -58,9 +68,22 @@ function permitWatching(role: IRole, { bucket, queue, topic, key }: Parts): void
   allow(role, ['ec2:GetManagedPrefixListEntries'], [`arn:${partition}:ec2:${region}:*:prefix-list/*`]);
   // Without ListBucket, S3 answers 403 for a key that does not exist.
   allow(role, ['s3:ListBucket'], [bucket.bucketArn]);
+}
+
+function permitHealthChecks(role: IRole, parts: Parts): void {
+  allow(role, ['sns:ListSubscriptionsByTopic'], [parts.topic.topicArn]);
+  allow(role, ['cloudtrail:DescribeTrails'], ['*']);
+  // An organization's trail belongs to another account, and a trail for all regions may have its home in another.
+  const trails = `arn:${Stack.of(role).partition}:cloudtrail:*:*:trail/*`;
+  allow(role, ['cloudtrail:GetTrailStatus', 'cloudtrail:GetEventSelectors'], [trails]);
+}
+
+function permitWatching(role: IRole, parts: Parts): void {
+  const { bucket, queue, ledgerQueue, topic, key } = parts;
+  permitLooking(role, parts);
   const objects = BUCKET_FOLDERS.map((folder) => bucket.arnForObjects(`${folder}/*`));
   allow(role, ['s3:GetObject', 's3:PutObject'], objects);
-  allow(role, ['sqs:SendMessage'], [queue.queueArn]);
+  allow(role, ['sqs:SendMessage'], [queue.queueArn, ledgerQueue.queueArn]);
   topic.grantPublish(role);
   if (key) allow(role, USE_KEY, [key.keyArn]);
 }

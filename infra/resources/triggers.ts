@@ -13,18 +13,18 @@ const EVENTBRIDGE = new ServicePrincipal('events.amazonaws.com');
 /** Gives the rules that start a sweep. */
 export function addTriggers(
   scope: Construct,
-  { settings, queue, deadLetters }: Parts,
+  { settings, queue, ledgerQueue, deadLetters }: Parts,
   { guard, sweep }: Functions,
 ): Rule[] {
   const { account, region, stackId } = Stack.of(scope);
   // The CDK's own targets would open an encrypted queue to every rule in the account.
-  const rule = (id: string, arn: string, props: RuleProps): Rule =>
+  const rule = (id: string, arns: string[], props: RuleProps): Rule =>
     new Rule(scope, id, {
       ...props,
-      targets: [{ bind: () => ({ arn, deadLetterConfig: { arn: deadLetters.queueArn } }) }],
+      targets: arns.map((arn) => ({ bind: () => ({ arn, deadLetterConfig: { arn: deadLetters.queueArn } }) })),
     });
 
-  const calls = rule('Calls', queue.queueArn, {
+  const calls = rule('Calls', [queue.queueArn, ledgerQueue.queueArn], {
     description: 'sg-guardrail: every call that changes a security group, failed ones too',
     eventPattern: {
       source: ['aws.ec2'],
@@ -42,12 +42,12 @@ export function addTriggers(
   });
 
   const sweepRules = [
-    rule('Schedule', sweep.functionArn, {
+    rule('Schedule', [sweep.functionArn], {
       description: 'sg-guardrail: the regular sweep',
       schedule: Schedule.rate(Duration.minutes(settings.sweepMinutes)),
     }),
     // Unlike a custom resource, this cannot fail or hold up the deploy, however large the account.
-    rule('Deployed', sweep.functionArn, {
+    rule('Deployed', [sweep.functionArn], {
       description: 'sg-guardrail: a sweep as soon as this stack is deployed',
       eventPattern: {
         source: ['aws.cloudformation'],
@@ -60,6 +60,7 @@ export function addTriggers(
     sweep.addPermission(node.id, { principal: EVENTBRIDGE, sourceArn: ruleArn });
 
   admit(queue, [calls]);
+  admit(ledgerQueue, [calls]);
   admit(deadLetters, [calls, ...sweepRules]);
   return sweepRules;
 }

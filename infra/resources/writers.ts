@@ -12,13 +12,13 @@ export const WRITER_PATH = '/sg-guardrail/';
  * The dead-letter queues stay open: nothing acts on their messages, and a Deny there could lose an event.
  */
 export function refuseOtherWriters(
-  { settings, bucket, queue, topic }: Parts,
+  { settings, bucket, queue, ledgerQueue, topic }: Parts,
   roles: readonly IRole[],
   ownsTopic: boolean,
-  channelsRole: IRole | undefined,
+  bucketOnlyRoles: readonly IRole[],
 ): void {
   const writers = writersOf(roles, settings);
-  refuseOtherSenders(queue, roles, settings);
+  for (const each of [queue, ledgerQueue]) refuseOtherSenders(each, roles, settings);
   if (ownsTopic) topic.addToResourcePolicy(denyAllBut(writers, ['sns:Publish'], topic.topicArn));
   if (settings.existingBucket) return;
   // The path is for later installs. This one's roles are named as well, since an app's aspect may move them elsewhere.
@@ -26,7 +26,7 @@ export function refuseOtherWriters(
   const anyInstall = `arn:${partition}:iam::${account}:role${WRITER_PATH}*`;
   bucket.addToResourcePolicy(
     denyAllBut(
-      [anyInstall, ...writers, ...(channelsRole ? [channelsRole.roleArn] : [])],
+      [anyInstall, ...writers, ...bucketOnlyRoles.map(({ roleArn }) => roleArn)],
       ['s3:PutObject', 's3:DeleteObject*'],
       bucket.arnForObjects('*'),
     ),

@@ -70,7 +70,7 @@ export class Thread {
   }
 }
 
-const MOST_IDLE = 9;
+const MOST_IDLE = 11;
 
 /** Warm threads. They outlive an account, because starting one costs more than a whole test. */
 export class ThreadPool {

@@ -12,6 +12,8 @@ export interface Mapping {
   queue: Queue;
   target: LambdaFunction;
   batchSize: number;
+  /** How long the first message waits for others. */
+  windowSeconds: number;
   reportsFailures: boolean;
 }
 
@@ -26,7 +28,7 @@ function succeeded(batch: Message[], result: Result, reportsFailures: boolean): 
 
 /** An event source mapping. */
 export function feedFromQueue(
-  { queue, target, batchSize, reportsFailures }: Mapping,
+  { queue, target, batchSize, windowSeconds, reportsFailures }: Mapping,
   lambda: Lambda,
   clock: Clock,
 ): void {
@@ -53,7 +55,7 @@ export function feedFromQueue(
     }
   };
   queue.onVisible = () => {
-    if (!scheduled) clock.after(0, poll);
+    if (!scheduled) clock.after(windowSeconds, poll);
     scheduled = true;
   };
   lambda.changes.on('lull', () => {

@@ -15,6 +15,7 @@ interface MappingProperties {
   EventSourceArn: string;
   FunctionName: string;
   BatchSize?: number;
+  MaximumBatchingWindowInSeconds?: number;
   FunctionResponseTypes?: string[];
 }
 
@@ -81,7 +82,8 @@ export function wireQueues(template: ResolvedTemplate, { sqs, lambda, clock, pol
       }
     }
     const reportsFailures = properties.FunctionResponseTypes?.includes('ReportBatchItemFailures') ?? false;
-    feedFromQueue({ queue, target, batchSize: properties.BatchSize ?? 10, reportsFailures }, lambda, clock);
+    const { BatchSize: batchSize = 10, MaximumBatchingWindowInSeconds: windowSeconds = 0 } = properties;
+    feedFromQueue({ queue, target, batchSize, windowSeconds, reportsFailures }, lambda, clock);
   }
 }
 

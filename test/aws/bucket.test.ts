@@ -83,7 +83,9 @@ describe('the bucket', () => {
     const listed = async (page?: object) => (await bucket.list('groups/', page)).map(({ key }) => key);
     expect(await listed()).toEqual(keys);
     expect(await listed({ after: keys[9], limit: 1005 })).toEqual(keys.slice(10, 1015));
-    expect(await bucket.list('state/')).toEqual([{ key: 'state/a', etag: (await bucket.get('state/a'))?.etag }]);
+    expect(await bucket.list('state/')).toEqual([
+      { key: 'state/a', bytes: 7, etag: (await bucket.get('state/a'))?.etag },
+    ]);
   });
 
   it('names its owner in every request, and asks for no checksum', async () => {

@@ -109,6 +109,15 @@ const EXPECTED = {
   'test-alert': ({ account }) => expect(account.alerts()).toMatchObject([{ state: 'open' }, { state: 'closed' }]),
   'test-alert-group': ({ answer, account, db }) =>
     expect([answer.routes, account.alerts()[0]]).toMatchObject([[], { test: true, groupId: db.id }]),
+  changes: ({ answer }) => expect(answer.changes.map(({ kind }) => kind)).toEqual(['revoke', 'authorize', 'create']),
+  'changes-next-page': ({ answer }) =>
+    expect(answer).toMatchObject({
+      changes: [{ kind: 'authorize' }, { kind: 'create' }],
+      nextToken: expect.any(String),
+    }),
+  'changes-open-to-world': ({ answer }) => expect(answer).toMatchObject({ changes: [], openNow: [] }),
+  show: ({ answer }) => expect(answer.rules).toHaveLength(RULES.length + 1),
+  'ledger-next-page': ({ answer }) => expect(answer.entries.map(({ kind }) => kind)).toEqual(['authorize', 'create']),
   'sweep-digest': ({ account }) => expect(account.alerts()).toMatchObject([{ outcome: 'digest' }]),
 };
 

@@ -38,7 +38,7 @@ export const operator = {
   undoesIncident: (options = {}) => ofIncident(orderToUndo, options, true),
   restoresSnapshot: (names, options = {}) =>
     restoring((observation) => orderForSnapshot(observation, { id: 'snapshot', rules: rulesNamed(names) }, options)),
-  acceptsGroup: (scene) => scene.carryOut(acceptGroup(scene.observe(), undefined)),
+  acceptsGroup: (scene) => scene.carryOut(acceptGroup(scene.observe(), {})),
   acceptsIncident: (scene) =>
     scene.carryOut(acceptIncidents(scene.observe(), [firstIncident(scene)], { action: 'accept' })),
   pauses: (seconds) => (scene) =>
@@ -46,6 +46,6 @@ export const operator = {
   quarantines:
     ({ keepRules = false } = {}) =>
     (scene) =>
-      scene.carryOut(beginQuarantine(scene.observe(), 'Breach', keepRules)),
-  releases: (scene) => scene.carryOut(endQuarantine(scene.observe(), scene.record.quarantine, undefined)),
+      scene.carryOut(beginQuarantine(scene.observe(), { reason: 'Breach' }, keepRules)),
+  releases: (scene) => scene.carryOut(endQuarantine(scene.observe(), scene.record.quarantine, {})),
 };

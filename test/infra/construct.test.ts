@@ -38,6 +38,7 @@ describe("in a platform team's own stack", () => {
     const { template } = platform();
     expect(Object.keys(template.findOutputs('*'))).toEqual([
       'ControlFunctionName',
+      'ReaderFunctionName',
       'AlertTopicArn',
       'SnapshotBucketName',
     ]);
@@ -82,7 +83,7 @@ it('gives Lambda code that it can read under umask 077, and no hash that an unre
   onTestFinished(() => void process.umask(usual));
   const { stack, template } = platform(() => EVERYTHING);
   const functions = Object.values(template.findResources('AWS::Lambda::Function'));
-  expect(functions).toHaveLength(4);
+  expect(functions).toHaveLength(6);
   for (const { Properties } of functions) {
     const hash = Properties.Code.S3Key.replace('.zip', '');
     const asset = join(stack.node.root.outdir, `asset.${hash}`);
@@ -202,7 +203,7 @@ describe('an existing topic', () => {
 describe('an existing key', () => {
   it('encrypts the bucket, the queues and the topic, and admits the services that write to them', () => {
     const { template } = platform((stack) => ({ ...EVERYTHING, encryptionKey: new Key(stack, 'Key') }));
-    template.resourcePropertiesCountIs('AWS::SQS::Queue', { KmsMasterKeyId: Match.anyValue() }, 7);
+    template.resourcePropertiesCountIs('AWS::SQS::Queue', { KmsMasterKeyId: Match.anyValue() }, 8);
     template.resourcePropertiesCountIs('AWS::SNS::Topic', { KmsMasterKeyId: Match.anyValue() }, 1);
     expect(JSON.stringify(resource(template, 'AWS::S3::Bucket', 'Snapshots').BucketEncryption)).toContain('aws:kms');
     expect(JSON.stringify(template.findResources('AWS::KMS::Key'))).toMatch(/cloudwatch\.amazonaws.*sns\.amazonaws/);

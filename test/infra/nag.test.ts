@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { GuardrailStack } from '../../infra/stack.js';
 import { EVERYTHING, newApp } from './synthesize.js';
 
-const WATCHERS = ['GuardRole', 'SweepRole', 'ControlRole'];
+const WATCHERS = ['GuardRole', 'SweepRole', 'ControlRole', 'ReaderRole'];
 
 // Kept here and not in the construct, which has no business silencing the checks of the app that uses it.
 const SUPPRESSIONS = [
@@ -19,22 +19,22 @@ const SUPPRESSIONS = [
   },
   {
     rule: /-L1$/,
-    on: ['Guard', 'Sweep', 'Control', 'Channels'],
+    on: ['Guard', 'Sweep', 'Control', 'Reader', 'Ledger', 'Channels'],
     reason: 'The bundles are tested on Node 24, which Lambda supports until April 2028.',
   },
   {
     rule: /-IAM5\[Resource::\*\]$/,
-    on: WATCHERS,
+    on: [...WATCHERS, 'LedgerRole'],
     reason: "EC2's Describe actions and DescribeTrails take no resource.",
   },
   {
     rule: /-IAM5\[Resource::<GuardrailSnapshots\w+\.Arn>\/\w+\/\*\]$/,
-    on: WATCHERS,
+    on: [...WATCHERS, 'LedgerRole'],
     reason: 'Keys are made from group ids, inside named folders of our own bucket.',
   },
   {
     rule: /-IAM5\[Resource::<GuardrailSnapshots\w+\.Arn>\/channels\/(state\/)?\*\]$/,
-    on: ['ChannelsRole', 'ControlRole'],
+    on: ['ChannelsRole', 'ControlRole', 'ReaderRole'],
     reason: "Keys are made from hashes, inside the channels' own folder.",
   },
   {
@@ -49,7 +49,7 @@ const SUPPRESSIONS = [
   },
   {
     rule: /-IAM5\[.*:trail\/\*\]$/,
-    on: ['SweepRole', 'ControlRole'],
+    on: ['SweepRole', 'ControlRole', 'ReaderRole'],
     reason: "The trail may be an organization's, or at home in another region. Both actions only read.",
   },
 ];

@@ -36,6 +36,7 @@ describe('the bucket', () => {
     expect(rules.filter((each) => each.ExpirationInDays).map((each) => [each.Prefix, each.ExpirationInDays])).toEqual([
       ['snapshots/', 400],
       ['incidents/', 400],
+      ['ledger/', 400],
       ['notices/', 400],
       ['channels/messages/', 14],
     ]);
@@ -54,7 +55,10 @@ describe('the way from a call to the guard', () => {
     expect(EventPattern.account).toEqual([{ Ref: 'AWS::AccountId' }]);
     expect(Object.keys(EventPattern.detail).sort()).toEqual(['eventName', 'eventSource']);
     expect(EventPattern.detail.eventName).toHaveLength(9);
-    expect(Targets).toEqual([{ Id: 'Target0', Arn: queue.arn, DeadLetterConfig: { Arn: deadLetters.arn } }]);
+    const queues = [queue, resource(plain, 'AWS::SQS::Queue', 'LedgerQueue')];
+    expect(Targets).toEqual(
+      queues.map(({ arn }, n) => ({ Id: `Target${n}`, Arn: arn, DeadLetterConfig: { Arn: deadLetters.arn } })),
+    );
   });
 
   it('has no delay, no batching window and no limit on concurrency', () => {
@@ -79,11 +83,12 @@ describe('the way from a call to the guard', () => {
         .PolicyDocument.Statement.filter(({ Effect }) => Effect === 'Allow')
         .map(({ Condition }) => Condition.ArnEquals['aws:SourceArn']);
     expect(allowed('QueuePolicy')).toEqual([[rule('Calls').arn]]);
+    expect(allowed('LedgerQueuePolicy')).toEqual([[rule('Calls').arn]]);
     expect(allowed('DeadLettersPolicy')).toEqual([['Calls', 'Schedule', 'Deployed'].map((name) => rule(name).arn)]);
   });
 
   it("is under SQS's own encryption, never under an AWS managed key, which AWS's services cannot use", () => {
-    full.resourcePropertiesCountIs('AWS::SQS::Queue', { SqsManagedSseEnabled: true }, 7);
+    full.resourcePropertiesCountIs('AWS::SQS::Queue', { SqsManagedSseEnabled: true }, 8);
     expect(JSON.stringify(full)).not.toMatch(/KmsMasterKeyId|alias\/aws/);
   });
 });
@@ -143,10 +148,20 @@ describe('the roles', () => {
     }
   });
 
+  it('let only the ledger function write the ledger, and that write nothing else', () => {
+    const writes = (role) =>
+      statementsOf(full, role)
+        .filter(({ Action }) => /s3:(Put|Delete)/.test(String(Action)))
+        .flatMap(({ Resource }) => Resource)
+        .map((arn) => arn['Fn::Join'][1].at(-1));
+    expect(writes('Ledger')).toEqual(['/ledger/*']);
+    expect(['Guard', 'Sweep', 'Control', 'Reader', 'Channels'].flatMap(writes)).not.toContain('/ledger/*');
+  });
+
   it('have no wildcard action and no managed policy', () => {
-    expect(['Guard', 'Sweep', 'Control', 'Channels'].flatMap((role) => actionsOf(full, role)).join()).not.toContain(
-      '*',
-    );
+    expect(
+      ['Guard', 'Sweep', 'Control', 'Reader', 'Ledger', 'Channels'].flatMap((role) => actionsOf(full, role)).join(),
+    ).not.toContain('*');
     expect(JSON.stringify(full)).not.toContain('ManagedPolicyArns');
   });
 });
@@ -165,6 +180,7 @@ describe('the refusal of other writers', () => {
       ['Snapshots', ['s3:PutObject', 's3:DeleteObject*']],
       ['Alerts', 'sns:Publish'],
       ['Queue', 'sqs:SendMessage'],
+      ['LedgerQueue', 'sqs:SendMessage'],
       ['ChannelsQueue', 'sqs:SendMessage'],
     ]);
   });
@@ -184,7 +200,8 @@ describe('the refusal of other writers', () => {
     });
     const [three, channels] = [roles.map(({ arn }) => arn), resource(full, 'AWS::IAM::Role', 'ChannelsRole').arn];
     expect(denials(full).map(({ Condition }) => Condition)).toEqual([
-      sparing(path, ...three, channels),
+      sparing(path, ...three, resource(full, 'AWS::IAM::Role', 'LedgerRole').arn, channels),
+      sparing(...three),
       sparing(...three),
       sparing(...three),
       sparing(channels),
@@ -193,7 +210,7 @@ describe('the refusal of other writers', () => {
 
   it('adds no policy to an existing bucket', () => {
     trial.resourceCountIs('AWS::S3::BucketPolicy', 0);
-    expect(denials(trial).map(({ on }) => on)).toEqual(['Alerts', 'Queue']);
+    expect(denials(trial).map(({ on }) => on)).toEqual(['Alerts', 'Queue', 'LedgerQueue']);
   });
 });
 
@@ -242,8 +259,8 @@ it('refuses plain HTTP on every bucket, queue and topic', () => {
 });
 
 it('runs every function on Node 24 and arm64, with logs that expire', () => {
-  full.resourcePropertiesCountIs('AWS::Lambda::Function', { Runtime: 'nodejs24.x', Architectures: ['arm64'] }, 4);
-  full.resourcePropertiesCountIs('AWS::Logs::LogGroup', { RetentionInDays: 90 }, 4);
+  full.resourcePropertiesCountIs('AWS::Lambda::Function', { Runtime: 'nodejs24.x', Architectures: ['arm64'] }, 6);
+  full.resourcePropertiesCountIs('AWS::Logs::LogGroup', { RetentionInDays: 90 }, 6);
 });
 
 it('creates what costs money only when the settings ask for it', () => {
@@ -255,9 +272,9 @@ it('creates what costs money only when the settings ask for it', () => {
     'SNS::Subscription',
   ];
   const counts = (template) => types.map((type) => Object.keys(template.findResources(`AWS::${type}`)).length);
-  expect(counts(trial)).toEqual([0, 0, 1, 0, 0]);
-  expect(counts(plain)).toEqual([0, 1, 1, 0, 0]);
-  expect(counts(full)).toEqual([1, 1, 2, 0, 3]);
+  expect(counts(trial)).toEqual([0, 0, 2, 0, 0]);
+  expect(counts(plain)).toEqual([0, 1, 2, 0, 0]);
+  expect(counts(full)).toEqual([1, 1, 3, 0, 3]);
   full.hasResourceProperties('AWS::CloudTrail::Trail', {
     IsLogging: true,
     EventSelectors: [{ IncludeManagementEvents: true, ReadWriteType: 'WriteOnly' }],

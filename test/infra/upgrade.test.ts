@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { S3 } from '@aws-sdk/client-s3';
 import { describe, expect, it } from 'vitest';
+import { VERSION } from '../../infra/bundles.js';
 import { deploy, destroy } from '../../sandbox/stack/deploy.js';
 import { synthesize } from '../../sandbox/stack/synth.js';
 import { cli } from '../cli/shell.js';
@@ -17,14 +18,21 @@ async function installRelease(account) {
   const template = structuredClone(RELEASE);
   for (const [id, resource] of Object.entries(template.Resources)) {
     resource.Metadata = today.template.Resources[id]?.Metadata;
-    // The release's code stored no incidents, and its sweep listed no subscriptions. The bundles that stand in for it do.
+    // The release's code stored no incidents, told no ledger and listed no subscriptions. The bundles that stand in for it do.
+    Object.assign(resource.Properties?.Environment?.Variables ?? {}, {
+      VERSION,
+      LEDGER_QUEUE_URL: { Ref: 'NoLedger' },
+    });
     for (const statement of resource.Properties?.PolicyDocument?.Statement ?? []) {
       const { Resource, Action, Principal } = statement;
       if (Action === 'sns:Publish' && !Principal) statement.Action = [Action, 'sns:ListSubscriptionsByTopic'];
+      if (String(Action).includes('sqs:SendMessage') && !Principal)
+        statement.Resource = [Resource, { 'Fn::GetAtt': ['NoLedger', 'Arn'] }].flat();
       const notices = Array.isArray(Resource) && Resource.find((each) => JSON.stringify(each).includes('/notices/'));
       if (notices) Resource.push(JSON.parse(JSON.stringify(notices).replace('/notices/', '/incidents/')));
     }
   }
+  template.Resources.NoLedger = { Type: 'AWS::SQS::Queue', Properties: {} };
   const { outputs } = deploy({ ...today, template }, account);
   await account.advance(0);
   return outputs.SnapshotBucketName;
@@ -46,9 +54,9 @@ describe('an upgrade from release 0.1.0', () => {
       const encryption = Type === 'AWS::SQS::Queue' ? { SqsManagedSseEnabled: true } : {};
       const expected = structuredClone({ ...Properties, ...encryption });
       const incidents = { Id: 'incidents', Prefix: 'incidents/', ExpirationInDays: 400, Status: 'Enabled' };
-      expected.LifecycleConfiguration?.Rules.splice(1, 0, incidents);
+      expected.LifecycleConfiguration?.Rules.splice(1, 0, incidents, { ...incidents, Id: 'ledger', Prefix: 'ledger/' });
       const messages = { Id: 'messages', Prefix: 'channels/messages/', ExpirationInDays: 14, Status: 'Enabled' };
-      expected.LifecycleConfiguration?.Rules.splice(3, 0, messages);
+      expected.LifecycleConfiguration?.Rules.splice(4, 0, messages);
       expect(Resources[id].Properties).toEqual(expected);
     }
   });

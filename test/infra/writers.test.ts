@@ -106,7 +106,7 @@ describe('maintainers', () => {
     (end) => {
       const path = `arn:aws:iam::${ACCOUNT}:role/aws-reserved/sso.amazonaws.com/`;
       const template = JSON.stringify(templateFor({ maintainers: [`${path}${end}AWSReservedSSO_Admin_*`] }).toJSON());
-      expect(template.split(`"${path}*AWSReservedSSO_Admin_*"`)).toHaveLength(4);
+      expect(template.split(`"${path}*AWSReservedSSO_Admin_*"`)).toHaveLength(5);
     },
   );
 

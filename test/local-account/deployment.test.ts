@@ -37,6 +37,7 @@ describe('the template', () => {
     const [{ StackName, Outputs }] = (await client.describeStacks({})).Stacks;
     expect(Outputs.map(({ OutputKey }) => OutputKey)).toEqual([
       'ControlFunctionName',
+      'ReaderFunctionName',
       'AlertTopicArn',
       'SnapshotBucketName',
     ]);

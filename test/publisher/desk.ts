@@ -52,6 +52,7 @@ export function desk(settings = {}) {
       ),
     },
     queue: { send: port('remind', (body, delay) => queue.push({ body, at: now + delay * 1000, receives: 0 })) },
+    ledger: { send: port('enter', () => {}) },
     inbox: { retryAfter: async () => {}, setAside: async (body) => it.deadLetters.push(body) },
     topic: {
       publish: port('publish', (alert) =>
@@ -59,7 +60,7 @@ export function desk(settings = {}) {
       ),
     },
     clock: { now: () => now, sleep: async () => {} },
-    log: { info() {}, error() {}, count() {} },
+    log: { info() {}, warn() {}, error() {}, count() {} },
   };
   const alert = (n, fields) => ({
     ...blankAlert(contextOf(services), 'alerted', ''),

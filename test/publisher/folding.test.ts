@@ -207,7 +207,7 @@ describe("an incident's files", () => {
   it('do not hold an alert up when they cannot be written', async () => {
     const d = desk();
     d.fault = (call) => call.startsWith('put incidents/') && 'before';
-    await expect(d.publish(d.opened(1, BREAKER))).rejects.toThrow('S3 did not take');
+    await expect(d.publish(d.opened(1, BREAKER))).rejects.toThrow('was not stored');
     expect(kinds(d)).toEqual(['alerted']);
   });
 });

@@ -1,8 +1,9 @@
 import { parse } from 'csv-parse/sync';
 import { expect, it } from 'vitest';
-import { reportCsv } from '../../cli/report/csv.js';
+import { reportCsv as parts } from '../../cli/report/csv.js';
 import { ALICE, at, change, DEPLOY, group, offices, report, reportFilledWith, sampleReport, tcp } from './sample.js';
 
+const reportCsv = (given) => [...parts(given)].join('');
 const read = (given) => parse(reportCsv(given), { columns: true, record_delimiter: '\r\n' });
 const rowsOf = (...changes) => read(report([group('sg-1', 'db', { changes })]));
 

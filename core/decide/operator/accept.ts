@@ -1,4 +1,4 @@
-import type { Alert, Ending, Operator } from '../../alerts/alert.js';
+import type { Alert, Ending, Operator, Stated } from '../../alerts/alert.js';
 import type { Incident } from '../../model/incident.js';
 import { incidentsOf, type Removal, rulesOf } from '../../model/known-rules.js';
 import type { GroupRecord } from '../../model/record.js';
@@ -15,10 +15,10 @@ import { withJudgement } from '../tell/reasons.js';
 import { judgedWhileChanging, operatorActed } from '../watch/timers.js';
 
 /** The group as it stands becomes the known good. The last snapshot of the decision holds it. */
-export function acceptGroup(observation: Observation, reason: string | undefined): Decision {
+export function acceptGroup(observation: Observation, stated: Stated): Decision {
   const { record, present, context } = observation;
   const ending = { ...record, present: asOriginal(present), removals: observation.removals };
-  const { record: ended, snapshots } = accept(observation, ending, { action: 'accept', reason }, () => true);
+  const { record: ended, snapshots } = accept(observation, ending, { action: 'accept', ...stated }, () => true);
   const judged = judgedWhileChanging(asJudged(ended, context.now), record.watch, context.now);
   return { snapshots, record: { ...operatorActed(judged, context.settings, context.now), removals: [] } };
 }

@@ -1,4 +1,4 @@
-import type { Alert, Ending } from '../../alerts/alert.js';
+import type { Alert, Ending, Stated } from '../../alerts/alert.js';
 import type { Incident } from '../../model/incident.js';
 import type { GroupRecord, Quarantine, Restore } from '../../model/record.js';
 import { standingQuarantine } from '../../model/record.js';
@@ -16,7 +16,11 @@ import { withJudgement } from '../tell/reasons.js';
 import { operatorActed, restoreBegun } from '../watch/timers.js';
 
 /** Revokes every rule, unless they are to be kept. What the group has lost so far is accepted. */
-export function beginQuarantine(observation: Observation, reason: string, keepRules: boolean): Decision {
+export function beginQuarantine(
+  observation: Observation,
+  { reason, by }: Stated & { reason: string },
+  keepRules: boolean,
+): Decision {
   const { record, group, context } = observation;
   const { now, settings } = context;
   const batch = new SnapshotBatch(record, now);
@@ -27,7 +31,7 @@ export function beginQuarantine(observation: Observation, reason: string, keepRu
   const note = `An operator put the group in quarantine${keepRules ? ', and left its rules as they are' : ''}. No restore touches it until it is released.`;
   const alert: Alert = {
     ...blankAlert(context, 'operator', snapshot, record),
-    operator: { action: 'quarantine', reason },
+    operator: { action: 'quarantine', reason, by },
     snapshotBefore,
     notes: [note],
   };
@@ -60,15 +64,11 @@ export function beginQuarantine(observation: Observation, reason: string, keepRu
 }
 
 /** Changes no rule. */
-export function endQuarantine(
-  { record, context }: Observation,
-  ended: Quarantine,
-  reason: string | undefined,
-): Decision {
+export function endQuarantine({ record, context }: Observation, ended: Quarantine, stated: Stated): Decision {
   const note = 'An operator released the group from quarantine. Its rules are as they were a moment ago.';
   const alert: Alert = {
     ...blankAlert(context, 'operator', 'release', record),
-    operator: { action: 'release', reason },
+    operator: { action: 'release', ...stated },
     snapshotBefore: ended.snapshotBefore,
     notes: [note],
   };

@@ -31,7 +31,7 @@ export class Objects {
           apply: () =>
             [...objects]
               .filter(([key]) => key.startsWith(prefix) && key > after)
-              .map(([key, { etag }]) => ({ key, etag }))
+              .map(([key, { etag, body }]) => ({ key, etag, bytes: body.length }))
               .sort((a, b) => (a.key < b.key ? -1 : 1))
               .slice(0, limit),
         }),

@@ -1,4 +1,4 @@
-import type { Message } from '../../../functions/guard/batch.js';
+import type { Message } from '../../../functions/aws/queue.js';
 import type { Call } from '../truth.js';
 import { type Scheduler, SECOND } from './scheduler.js';
 

@@ -32,7 +32,7 @@ const INVOCATIONS_PER_CALL = 40;
 const OWN_ROLES = { guard: principalArn(CALLERS.guard.persona), control: principalArn(CALLERS.control.persona) };
 /** What a fault, a race or a request about a group that is gone may throw. Anything else is a crash. */
 const EXPECTED =
-  /^(Outage|Refused|LeaseOver|Overtaken|Busy|BadRequest):|Others kept writing|S3 did not take|has still not been sent/;
+  /^(Outage|Refused|LeaseOver|Overtaken|Busy|BadRequest):|Others kept writing|S3 did not take|was not stored|has still not been sent/;
 
 type Services = ControlServices & { inbox: Inbox };
 
@@ -219,6 +219,9 @@ export class World {
         send: (reminder, seconds) =>
           send({ port: 'queue.send', apply: () => queue.send(JSON.stringify(reminder), Math.min(900, seconds)) }),
       },
+      // Nothing that the simulation judges depends on the ledger.
+      ledger: { send: async () => {} },
+      version: '0.0.0',
       inbox: {
         retryAfter: (handle, seconds) =>
           send({ port: 'queue.retryAfter', apply: () => queue.changeVisibility(handle, seconds) }),

@@ -1,0 +1,67 @@
+import { counted } from '../../core/counted.js';
+import type { Cut } from '../../functions/control/answers.js';
+import type { ChangesPage } from '../../functions/control/ledger-answers.js';
+import { cutOf } from '../cut.js';
+import { EXIT } from '../failure.js';
+import { findGroup } from '../groups.js';
+import { changeLines } from '../ledger/change-lines.js';
+import { limitSentences, limitsOf } from '../ledger/limits.js';
+import { type PeriodOptions, periodOf } from '../ledger/period.js';
+import { pagesOf } from '../pages.js';
+import type { Session } from '../session.js';
+import type { Colours } from '../terminal.js';
+import { accessText, groupText } from '../text/rules.js';
+import { timeText } from '../text/times.js';
+
+interface Options extends PeriodOptions {
+  caller?: string;
+  openToWorld?: boolean;
+  limit: number;
+}
+
+const PAGE = 1000;
+
+export async function changes(session: Session, group: string | undefined, options: Options): Promise<number> {
+  const { terminal, control } = session;
+  const { caller, openToWorld, limit } = options;
+  const period = periodOf(session, options);
+  const groupId = group === undefined ? undefined : await findGroup(session, group);
+  const request = { action: 'changes', ...period, groupId, caller, openToWorld } as const;
+  const pages: (ChangesPage & Cut)[] = [];
+  let count = 0;
+  for await (const page of pagesOf((nextToken) =>
+    control({ ...request, limit: Math.min(limit - count, PAGE), nextToken }),
+  )) {
+    pages.push(page);
+    count += page.changes.length;
+    if (count >= limit || !page.nextToken) break;
+    terminal.progress('Reading the ledger...', counted(count, 'change'));
+  }
+  const answer = {
+    changes: pages.flatMap((page) => page.changes),
+    openNow: pages[0]?.openNow,
+    nextToken: pages.at(-1)?.nextToken,
+    ...limitsOf(pages),
+    ...cutOf(pages),
+  };
+  terminal.answer(answer, (colours) => lines(answer, options, colours));
+  const exposures = openToWorld ? count + (answer.openNow?.length ?? 0) : 0;
+  return answer.unreadable.length + exposures > 0 ? EXIT.attention : EXIT.ok;
+}
+
+function lines(answer: ChangesPage, { openToWorld, caller }: Options, colours: Colours): string[] {
+  const { red, yellow } = colours;
+  const none = openToWorld
+    ? 'No change in that time opened a sensitive port to the internet, or closed one.'
+    : `The ledger has no change ${caller === undefined ? '' : 'by that caller '}in that time.`;
+  const openNow = (answer.openNow ?? []).flatMap((group) =>
+    group.rules.map((rule) => red(`Open now: ${groupText(group)} has ${accessText(rule)}`)),
+  );
+  return [
+    ...answer.changes.flatMap((change, position) => [...(position > 0 ? [''] : []), ...changeLines(change, colours)]),
+    ...(answer.changes.length === 0 ? [none] : []),
+    ...(answer.nextToken ? ['', yellow('There may be older changes. A higher --limit shows them.')] : []),
+    ...(openToWorld ? ['', ...(openNow.length > 0 ? openNow : ['None is open now.'])] : []),
+    ...limitSentences(answer, timeText).flatMap((sentence) => ['', yellow(sentence)]),
+  ];
+}

@@ -1,0 +1,30 @@
+import { createWriteStream, statSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { plainText } from '../core/alerts/plain-text.js';
+import { EXIT, Failure } from './failure.js';
+
+/** To be asked before the work, which may take minutes. */
+export function requireWritable(path: string): void {
+  const [file, folder] = [path, dirname(path)].map((each) => statSync(each, { throwIfNoEntry: false }));
+  if (file && !file.isFile()) throw refusal(path, 'is not a file. Name a file, or leave --out out.');
+  if (!folder?.isDirectory()) throw refusal(path, 'is in a folder that does not exist.');
+}
+
+/** A file that is there stays as it is until the new one is whole. */
+export async function writeOut(path: string, parts: Iterable<string>): Promise<void> {
+  const draft = `${path}.${process.pid}.draft`;
+  try {
+    await pipeline(parts, createWriteStream(draft));
+    await rename(draft, path);
+  } catch (cause) {
+    await rm(draft, { force: true });
+    const { code, syscall } = cause as NodeJS.ErrnoException;
+    throw syscall ? refusal(path, `cannot be written (${code}).`) : cause;
+  }
+}
+
+function refusal(path: string, why: string): Failure {
+  return new Failure(EXIT.badInput, `--out ${plainText(path)} ${why}`);
+}

@@ -1,0 +1,105 @@
+import { groupBy } from '../group-by.js';
+import { worstOf } from '../policy/severity.js';
+import type { Rule } from '../rules/rule.js';
+import { HOUR, isoTime, SECOND } from '../time.js';
+import { type Entry, timeOf } from './entry.js';
+import { type Absence, follow } from './follow.js';
+import type { Gap, ReportedIncident, Timeline } from './report.js';
+
+export interface Period {
+  since: number;
+  until: number;
+}
+
+interface Span {
+  from: number;
+  until: number;
+  isOpen: boolean;
+  rules: Rule[];
+  incidentId?: string;
+}
+
+type Incident = Omit<ReportedIncident, 'lostSeconds'> & {
+  /** It was restored, or needed an answer. An owner's or a responder's removal loses no traffic that anyone wants. */
+  isOutage: boolean;
+};
+
+/** A rule that returns later than this with no alert between, like a visitor's, was not missed. */
+const LONGEST_HARMLESS_GAP = HOUR;
+
+/** `entries` are one group's, resolved. Those from before the period show the incidents that reach into it. */
+export function timelineOf(entries: readonly Entry[], period: Period, isExposure: (rule: Rule) => boolean): Timeline {
+  const { changes, absences } = follow(entries, isExposure);
+  const incidents = incidentsIn(entries);
+  const spans = spansOf(absences, incidents, period).filter(({ until }) => until >= period.since);
+  const outages = groupBy(spans, ({ incidentId }) => incidentId);
+  const reachesPeriod = ({ isOpen, time, endedAt = time }: Incident): boolean =>
+    isOpen || Date.parse(endedAt) >= period.since;
+  return {
+    groupId: entries[0]?.groupId ?? null,
+    groupName: entries.findLast(({ groupId, groupName }) => groupId && groupName)?.groupName,
+    changes: changes.filter((change) => timeOf(change) >= period.since),
+    incidents: [...incidents.values()].filter(reachesPeriod).map(({ isOutage: _isOutage, ...incident }) => ({
+      ...incident,
+      lostSeconds: secondsCovered(outages.get(incident.incidentId) ?? [], period),
+    })),
+    gaps: spans.map(gapOf),
+    lostSeconds: secondsCovered(
+      spans.filter(({ incidentId }) => incidentId),
+      period,
+    ),
+  };
+}
+
+function incidentsIn(entries: readonly Entry[]): Map<string, Incident> {
+  const incidents = new Map<string, Incident>();
+  for (const { alert, incidentId = '', time, caller, why } of entries) {
+    const before = incidents.get(incidentId);
+    if (!alert || (!before && alert.checks.length === 0)) continue;
+    const { outcome, state, severity, checks, holds, wouldRestore, ending } = alert;
+    const isRestore = outcome === 'restored' || outcome === 'partly-restored';
+    const isOutage = (state === 'open' || isRestore) && !holds.includes('not-in-use');
+    incidents.set(incidentId, {
+      ...{ incidentId, time, caller, why, outcome, wouldRestore },
+      ...before,
+      ...(isRestore && { outcome }),
+      severity: worstOf([severity, before?.severity ?? severity]),
+      checks: [...new Set([...(before?.checks ?? []), ...checks])],
+      holds: [...new Set([...(before?.holds ?? []), ...holds])],
+      isOutage: isOutage || !!before?.isOutage,
+      isOpen: state === 'open',
+      endedAt: state === 'open' ? undefined : (before?.endedAt ?? time),
+      ending: state === 'open' ? undefined : ending,
+    });
+  }
+  return incidents;
+}
+
+/** The rules that went and returned together make one span. */
+function spansOf(absences: readonly Absence[], incidents: Map<string, Incident>, period: Period): Span[] {
+  const single = absences.flatMap(({ rule, removal, until = Infinity, hasComeBack, incidentId = '' }): Span | [] => {
+    const [from, incident] = [timeOf(removal), incidents.get(incidentId)];
+    if (!incident?.isOutage) {
+      const isDrawn = hasComeBack && (incident || until - from <= LONGEST_HARMLESS_GAP);
+      return isDrawn ? { from, until, isOpen: false, rules: [rule] } : [];
+    }
+    const end = Math.min(until, incident.endedAt ? Date.parse(incident.endedAt) : Infinity);
+    return { from, until: Math.min(end, period.until), isOpen: end === Infinity, rules: [rule], incidentId };
+  });
+  const together = groupBy(single, ({ from, until, incidentId }) => `${from} ${until} ${incidentId}`);
+  return [...together.values()].map((some) => ({ ...(some[0] as Span), rules: some.flatMap(({ rules }) => rules) }));
+}
+
+/** `spans` are in the order of their starts. Where they overlap, the time counts once. */
+function secondsCovered(spans: readonly Span[], { since }: Period): number {
+  let [total, reached] = [0, since];
+  for (const { from, until } of spans) {
+    total += Math.max(0, until - Math.max(from, reached));
+    reached = Math.max(reached, until);
+  }
+  return Math.round(total / SECOND);
+}
+
+function gapOf({ from, until, isOpen, rules, incidentId }: Span): Gap {
+  return { from: isoTime(from), until: isoTime(until), isOpen: isOpen || undefined, rules, incidentId };
+}

@@ -1,0 +1,38 @@
+import { Duration } from 'aws-cdk-lib';
+import type { IRole } from 'aws-cdk-lib/aws-iam';
+import type { Construct } from 'constructs';
+import { createRole, type Functions } from './functions.js';
+import { USE_KEY } from './key.js';
+import type { Parts } from './parts.js';
+import { allow, RECEIVING } from './permissions.js';
+import { WRITER_PATH } from './writers.js';
+
+/** The function that writes the ledger, from a queue of its own so that no restore waits for it. Gives its role. */
+export function addLedger(scope: Construct, parts: Parts, { create }: Functions): IRole {
+  const { bucket, ledgerQueue, deadLetters, key } = parts;
+  const role = createRole(scope, 'ledger', WRITER_PATH);
+  const objects = (...folders: string[]): string[] => folders.map((folder) => bucket.arnForObjects(`${folder}/*`));
+  // Without ListBucket, S3 answers 403 for a key that does not exist.
+  allow(role, ['s3:ListBucket'], [bucket.bucketArn]);
+  allow(role, ['s3:GetObject'], objects('ledger', 'groups', 'incidents'));
+  allow(role, ['s3:PutObject'], objects('ledger'));
+  // A call in the default VPC may give only its group's name.
+  allow(role, ['ec2:DescribeSecurityGroups'], ['*']);
+  allow(role, RECEIVING, [ledgerQueue.queueArn]);
+  allow(role, ['sqs:SendMessage'], [deadLetters.queueArn]);
+  if (key) allow(role, USE_KEY, [key.keyArn]);
+
+  const ledger = create('ledger', role, {
+    description: 'sg-guardrail: enters every call, alert and request of an operator in the ledger',
+    memorySize: 512,
+    timeout: Duration.seconds(30),
+  });
+  // The calls of one deploy then share an invocation and a write.
+  ledger.addEventSourceMapping('Queue', {
+    eventSourceArn: ledgerQueue.queueArn,
+    batchSize: 100,
+    maxBatchingWindow: Duration.seconds(10),
+    reportBatchItemFailures: true,
+  });
+  return role;
+}
