@@ -61,11 +61,12 @@ export class SecurityGroupGuardrail extends Construct {
     this.controlFunction = functions.control;
     this.readerFunction = functions.reader;
     const channels = addChannels(this, parts, functions);
-    const ledgerRole = addLedger(this, parts, functions);
+    const { ledger, role: ledgerRole } = addLedger(this, parts, functions);
     refuseOtherWriters(parts, functions.roles, topic === undefined, [ledgerRole, ...(channels ? [channels.role] : [])]);
     const sweepRules = addTriggers(this, parts, functions);
     const alarms = addAlarms(this, parts, sweepRules, channels?.deadLetters);
-    if (settings.dashboard) addDashboard(this, parts, functions, alarms);
+    const { guard, sweep, control } = functions;
+    if (settings.dashboard) addDashboard(this, parts, { guard, sweep, control, ledger }, alarms);
 
     // The command line finds the install by these keys, so they do not depend on the construct's path.
     const outputs = {

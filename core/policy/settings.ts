@@ -190,7 +190,7 @@ export const settingsSchema = z
     rulesPerGroup: whole(1, 1000).default(60).describe("The account's quota of rules in one direction, for `check`."),
     historyDays: whole(1, 36500)
       .default(400)
-      .describe('How long snapshots and alerts are kept. The known good never expires.'),
+      .describe('How long snapshots, alerts and the ledger are kept. The known good never expires.'),
     incidentDays: whole(1, 365)
       .default(7)
       .describe('An incident that is neither fixed nor accepted expires after this long.'),

@@ -56,7 +56,7 @@ export function addAlarms(
 
   add('DeadLettersAlarm', {
     ...anyMessage(deadLetters),
-    alarmDescription: `sg-guardrail gave up on an event or cannot send an alert, so a change to a security group may have gone unjudged or untold. Find the error in the guard or the channels function's log, and fix it. Run a sweep, then purge the dead-letter queue to clear this alarm. To run a sweep: ${sweepLine}`,
+    alarmDescription: `sg-guardrail gave up on an event or cannot send an alert or write its ledger, so a change to a security group may have gone unjudged or untold. Find the error in the guard, the ledger or the channels function's log, and fix it. Run a sweep, then purge the dead-letter queue to clear this alarm. To run a sweep: ${sweepLine}`,
   });
   add('QueueAgeAlarm', {
     metric: queue.metricApproximateAgeOfOldestMessage({ period }),

@@ -6,20 +6,20 @@ import {
   type IMetric,
   LogQueryWidget,
 } from 'aws-cdk-lib/aws-cloudwatch';
+import type { Function as Lambda } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { ownMetric } from './alarms.js';
-import type { Functions } from './functions.js';
 import type { Parts } from './parts.js';
 
 export function addDashboard(
   scope: Construct,
   { queue, deadLetters, topic }: Parts,
-  { guard, sweep, control }: Functions,
+  watched: Record<string, Lambda>,
   alarms: IAlarm[],
 ): void {
   const graph = (title: string, left: IMetric[], right: IMetric[] = []): GraphWidget =>
     new GraphWidget({ title, left, right, width: 8 });
-  const functions = Object.entries({ guard, sweep, control });
+  const functions = Object.entries(watched);
 
   new Dashboard(scope, 'Dashboard', {
     widgets: [

@@ -1,5 +1,6 @@
 import { Duration } from 'aws-cdk-lib';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
+import type { Function as Lambda } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { createRole, type Functions } from './functions.js';
 import { USE_KEY } from './key.js';
@@ -7,8 +8,8 @@ import type { Parts } from './parts.js';
 import { allow, RECEIVING } from './permissions.js';
 import { WRITER_PATH } from './writers.js';
 
-/** The function that writes the ledger, from a queue of its own so that no restore waits for it. Gives its role. */
-export function addLedger(scope: Construct, parts: Parts, { create }: Functions): IRole {
+/** The function that writes the ledger, from a queue of its own so that no restore waits for it. */
+export function addLedger(scope: Construct, parts: Parts, { create }: Functions): { role: IRole; ledger: Lambda } {
   const { bucket, ledgerQueue, deadLetters, key } = parts;
   const role = createRole(scope, 'ledger', WRITER_PATH);
   const objects = (...folders: string[]): string[] => folders.map((folder) => bucket.arnForObjects(`${folder}/*`));
@@ -34,5 +35,5 @@ export function addLedger(scope: Construct, parts: Parts, { create }: Functions)
     maxBatchingWindow: Duration.seconds(10),
     reportBatchItemFailures: true,
   });
-  return role;
+  return { role, ledger };
 }

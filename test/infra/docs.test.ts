@@ -15,6 +15,7 @@ const text = (path) => readFileSync(`docs/${path}`, 'utf8');
 // test/tools/package.test.ts runs app.ts against the installed package.
 it.each([
   ['install.md', ['trial.yaml', 'app.ts', 'key-policy.json', 'maintainers.yaml', 'bucket-policy.json']],
+  ['ledger.md', ['reader-policy.json']],
   ['pipeline.md', ['deploy.yml']],
   ['settings.md', ['responders.yaml', 'overrides.yaml']],
 ])('shows in %s only examples that are files', (page, files) => {

@@ -266,6 +266,7 @@ it('is JSON Lines by day, and the Athena table has a column for each field', asy
   expect(ledgerKeys(account)).toEqual([`ledger/2026-12-01/${db.id}/10.jsonl`]);
   expect(storedLines(account)).toMatchObject([{ format: 1 }, { format: 1 }]);
   const table = readFileSync('docs/examples/athena.sql', 'utf8');
+  expect(readFileSync('docs/ledger.md', 'utf8')).toContain(table);
   const columns = [...table.matchAll(/^ {2}`(\w+)`/gm)].map(([, name]) => name);
   expect(columns).toEqual(['format', ...Object.keys(entrySchema.shape).map((name) => name.toLowerCase())]);
 });

@@ -6,20 +6,22 @@ import { HOUR } from '../../core/time.js';
 import { CHANNEL_KINDS } from '../../functions/store/channels.js';
 import { decode, encode, formatOf } from '../../functions/store/format.js';
 import { KINDS as GUARD_KINDS } from '../../functions/store/kinds.js';
+import { ENTRY } from '../../functions/store/ledger.js';
 import { settingsOf } from '../policy/settings.js';
 import { pinnedBucket } from './pinned.js';
 
-const KINDS = { ...GUARD_KINDS, ...CHANNEL_KINDS };
+const KINDS = { ...GUARD_KINDS, ...CHANNEL_KINDS, entry: ENTRY };
 const FOLDERS = {
   groups: 'record',
   snapshots: 'snapshot',
   incidents: 'alert',
   notices: 'notice',
+  ledger: 'entry',
   'channels/state': 'channel',
   'channels/messages': 'message',
 };
 /** The kinds that format 1 lacks, and those whose fields format 2 has moved. */
-const FIRST_PINNED = { alert: 2, channel: 2, message: 2 };
+const FIRST_PINNED = { alert: 2, channel: 2, message: 2, entry: 2 };
 const RESHAPED_IN_2 = [KINDS.record, KINDS.held, KINDS.index];
 const LATEST = Math.max(...Object.values(KINDS).map(formatOf));
 
@@ -29,10 +31,12 @@ function kindOf(key) {
 }
 
 const opened = (pinned) =>
-  [...pinnedBucket(pinned)].map(([key, body]) => {
-    const { format, ...written } = JSON.parse(body);
-    return { key, kind: kindOf(key), format, written, ...decode(kindOf(key), body) };
-  });
+  [...pinnedBucket(pinned)]
+    .flatMap(([key, text]) => (key.endsWith('.jsonl') ? text.trimEnd().split('\n') : [text]).map((body) => [key, body]))
+    .map(([key, body]) => {
+      const { format, ...written } = JSON.parse(body);
+      return { key, kind: kindOf(key), format, written, ...decode(kindOf(key), body) };
+    });
 
 describe.each(Array.from({ length: LATEST }, (_, index) => index + 1))('the pinned bucket of format %i', (pinned) => {
   it('has every kind of object that there was, in the format that it had then', () => {
@@ -61,6 +65,9 @@ it('the latest pinned bucket has every kind of work in progress', () => {
     'deferred alert': records.some(({ removals }) => removals.some(({ waitsUntil }) => waitsUntil)),
     quarantine: records.some(({ quarantine }) => quarantine),
     'flapping incident': records.some(({ incidents }) => incidents.some(({ flappingUntil }) => flappingUntil)),
+    'unexplained change': records.some(({ unexplained }) => unexplained),
+    'unannounced deploy': valuesOf(KINDS.sweep).some(({ deployed }) => deployed.outbox.length > 0),
+    'entry of every kind': new Set(valuesOf(ENTRY).map(({ kind }) => kind)).size === 9,
     'waiting digest': held.waiting.length > 0,
     'open digest': held.digests.length > 0,
     'undelivered message': valuesOf(KINDS.channel).some(({ waiting }) => waiting.length > 0),
