@@ -43,13 +43,13 @@ export class Cloud {
   readonly endpoint: string;
   readonly clock: Clock;
   readonly events: EventBus;
+  readonly cloudtrail: CloudTrail;
   readonly ec2: Ec2;
   readonly sns: Sns;
   readonly lambda: Lambda;
   readonly s3 = new S3();
   readonly sqs = new Sqs();
   readonly cloudformation = new CloudFormation();
-  readonly cloudtrail = new CloudTrail();
   readonly secretsmanager = new SecretsManager();
   readonly securityhub = new SecurityHub();
   readonly vendors = new Vendors(this.secretsmanager.secrets, () => this.clock.now());
@@ -69,7 +69,11 @@ export class Cloud {
     this.endpoint = host.endpoint;
     this.clock = new Clock(host.time, startAt);
     this.events = new EventBus(this.clock);
-    this.ec2 = new Ec2(this.clock, (event) => this.cloudtrail.logsWrites && this.events.put(event));
+    this.cloudtrail = new CloudTrail(this.clock);
+    this.ec2 = new Ec2(this.clock, (event) => {
+      this.cloudtrail.keep(event);
+      if (this.cloudtrail.logsWrites) this.events.put(event);
+    });
     this.sns = new Sns(this.clock);
     this.lambda = new Lambda(host.threads, this.clock);
     this.gateway = new Gateway(this, this.clock, this.policies);

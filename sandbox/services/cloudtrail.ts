@@ -1,7 +1,10 @@
 import type { AdvancedEventSelector, EventSelector } from '@aws-sdk/client-cloudtrail';
 import { AwsError } from '../aws-error.js';
+import type { BusEvent } from '../bus-event.js';
+import type { Clock } from '../clock.js';
 import type { Need } from '../iam.js';
 import { arn, REGION } from '../identity.js';
+import { EventHistory, type Lookup, type TrailRecord } from './event-history.js';
 import type { Call, Service } from './service.js';
 
 export interface Trail {
@@ -37,6 +40,7 @@ function arnOf(nameOrArn: string): string {
 
 export class CloudTrail implements Service {
   readonly trails: Trail[] = [];
+  readonly history: EventHistory;
 
   readonly actions = {
     DescribeTrails: (): object => ({
@@ -56,7 +60,22 @@ export class CloudTrail implements Service {
       const chosen = advancedSelectors ? { AdvancedEventSelectors: advancedSelectors } : { EventSelectors: selectors };
       return { TrailARN: arnOf(name), ...chosen };
     },
+
+    LookupEvents: (input: Lookup): object => this.history.lookUp(input),
   };
+
+  constructor(clock: Clock) {
+    this.history = new EventHistory(clock);
+  }
+
+  /** Of every write to EC2, oldest first. */
+  get records(): TrailRecord[] {
+    return this.history.records;
+  }
+
+  keep({ detail }: BusEvent): void {
+    this.records.push(detail as unknown as TrailRecord);
+  }
 
   /** Without that, EventBridge hears of no call. */
   get logsWrites(): boolean {
