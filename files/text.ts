@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { BadInput } from './bad-input.js';
 import { mostBytes, type SizeLimit, tooLarge } from './limits.js';
 
@@ -29,9 +29,11 @@ export function readBytes(source: string | typeof STANDARD_INPUT, limits: SizeLi
   let descriptor: number = STANDARD_INPUT;
   try {
     if (source !== STANDARD_INPUT) descriptor = openSync(source, 'r');
-    // The system gives memory only to the part that is filled.
-    const bytes = Buffer.allocUnsafe(mostBytes(limits) + 1);
-    for (let size = 0; size < bytes.length; ) {
+    const most = mostBytes(limits);
+    // A buffer as large as the limit starts a garbage collection, which thousands of small files cannot afford.
+    let bytes = Buffer.allocUnsafe(Math.min(fstatSync(descriptor).size, most) + 1);
+    for (let size = 0; size <= most; ) {
+      if (size === bytes.length) bytes = withRoom(bytes, most + 1);
       const count = readSome(descriptor, bytes.subarray(size));
       if (count === 0) return bytes.subarray(0, size);
       size += count;
@@ -44,6 +46,13 @@ export function readBytes(source: string | typeof STANDARD_INPUT, limits: SizeLi
   } finally {
     if (descriptor !== STANDARD_INPUT) closeSync(descriptor);
   }
+}
+
+/** The system gives memory only to the part that is filled. */
+function withRoom(bytes: Buffer, size: number): Buffer<ArrayBuffer> {
+  const larger = Buffer.allocUnsafe(size);
+  bytes.copy(larger);
+  return larger;
 }
 
 function readSome(descriptor: number, into: Buffer): number {
