@@ -6,6 +6,7 @@ import { SECOND } from '../core/time.js';
 import { BadInput } from '../files/bad-input.js';
 import { CA_BUNDLE } from '../files/limits.js';
 import { readText } from '../files/text.js';
+import { Refused } from '../functions/ports.js';
 import { caBundlePath, configuredRegion, signerFor } from './aws-environment.js';
 import { EXIT, Failure } from './failure.js';
 
@@ -93,6 +94,12 @@ export async function needing<Result>(permission: string, call: Promise<Result>)
   } catch (error) {
     throw awsFailure(permission, error as NodeJS.ErrnoException);
   }
+}
+
+/** A `catch` handler for a `needing` whose answer can be done without. */
+export function noneIfRefused(failure: Failure): never[] {
+  if (failure.exitCode === EXIT.noAccess || failure.cause instanceof Refused) return [];
+  throw failure;
 }
 
 function awsFailure(permission: string, cause: NodeJS.ErrnoException): Failure {

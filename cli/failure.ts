@@ -27,6 +27,11 @@ export class Failure extends Error {
   }
 }
 
+/** The message may hold the user's own text. */
+export function badInput(message: string): Failure {
+  return new Failure(EXIT.badInput, plainText(message));
+}
+
 /** Runs `read`, and puts the file's name before what is wrong with it. */
 export function naming<Value>(file: string, read: () => Value): Value {
   try {

@@ -14,12 +14,12 @@ import type { Rule } from '../../core/rules/rule.js';
 import { MINUTE } from '../../core/time.js';
 import type { Ec2, ListedGroup } from '../ports.js';
 import { throwRefusal } from './ec2-refusal.js';
-import { groupFromEc2, ruleFromEc2 } from './ec2-shapes.js';
+import { groupFromEc2, ruleFromEc2, vpcRangesFromEc2 } from './ec2-shapes.js';
 import { undefinedOn } from './sdk-error.js';
 
 /** As many as one filter takes, so that the rules of a page can be asked for together. */
 const GROUPS_PER_PAGE = 200;
-const LARGEST_PAGE = 1000;
+export const LARGEST_PAGE = 1000;
 const ENTRIES_PER_PAGE = 100;
 
 const ifNoSuchGroup = undefinedOn('InvalidGroup.NotFound', 'InvalidGroupId.Malformed');
@@ -125,22 +125,7 @@ async function rulesByGroup(client: EC2Client, groupIds: string[]): Promise<Map<
 async function rangesByVpc(client: EC2Client): Promise<Map<string, string[]>> {
   const byVpc = new Map<string, string[]>();
   for await (const page of paginateDescribeVpcs({ client, pageSize: LARGEST_PAGE }, {})) {
-    for (const {
-      VpcId = '',
-      CidrBlock,
-      CidrBlockAssociationSet: v4 = [],
-      Ipv6CidrBlockAssociationSet: v6 = [],
-    } of page.Vpcs ?? []) {
-      const blocks = [
-        CidrBlock,
-        ...v4.filter((block) => block.CidrBlockState?.State === 'associated').map((block) => block.CidrBlock),
-        ...v6.filter((block) => block.Ipv6CidrBlockState?.State === 'associated').map((block) => block.Ipv6CidrBlock),
-      ];
-      byVpc.set(
-        VpcId,
-        blocks.flatMap((block = '') => parseRange(block)?.cidr ?? []),
-      );
-    }
+    for (const vpc of page.Vpcs ?? []) byVpc.set(vpc.VpcId ?? '', vpcRangesFromEc2(vpc));
   }
   return byVpc;
 }

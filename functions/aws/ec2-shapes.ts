@@ -1,6 +1,7 @@
-import type { IpPermission, SecurityGroup, SecurityGroupRule, Tag } from '@aws-sdk/client-ec2';
+import type { IpPermission, SecurityGroup, SecurityGroupRule, Tag, Vpc } from '@aws-sdk/client-ec2';
 import { groupBy } from '../../core/group-by.js';
 import { canonicalRule, hasPorts, isIcmp, type RuleSpelling } from '../../core/rules/canonical.js';
+import { parseRange } from '../../core/rules/cidr.js';
 import type { Group } from '../../core/rules/group.js';
 import type { Direction, Peer, Rule, Tags } from '../../core/rules/rule.js';
 
@@ -53,6 +54,19 @@ export function ruleFromEc2(rule: SecurityGroupRule): Rule {
     tags: tagsFromEc2(rule.Tags),
     id: rule.SecurityGroupRuleId,
   });
+}
+
+export function vpcRangesFromEc2({
+  CidrBlock,
+  CidrBlockAssociationSet: v4 = [],
+  Ipv6CidrBlockAssociationSet: v6 = [],
+}: Vpc): string[] {
+  const blocks = [
+    CidrBlock,
+    ...v4.filter((block) => block.CidrBlockState?.State === 'associated').map((block) => block.CidrBlock),
+    ...v6.filter((block) => block.Ipv6CidrBlockState?.State === 'associated').map((block) => block.Ipv6CidrBlock),
+  ];
+  return blocks.flatMap((block = '') => parseRange(block)?.cidr ?? []);
 }
 
 /** Rules of one direction as the permissions of a request, with peers merged to keep it small. */

@@ -33,6 +33,7 @@ const list = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.Z
 
 const traffic = { IpProtocol: text, FromPort: port, ToPort: port };
 const Tags = list({ Key: requiredText, Value: text });
+const blockState = z.object({ State: requiredText });
 const permission = z.object({
   ...traffic,
   IpRanges: list({ CidrIp: text, Description: text }),
@@ -41,7 +42,7 @@ const permission = z.object({
   UserIdGroupPairs: list({ GroupId: text, GroupName: text, UserId: text, Description: text }),
 });
 
-const listingSchema = z.object({
+export const listingSchema = z.object({
   NextToken: text,
   /** Only the reply to an Authorize has this, and it lists only the rules that were added. */
   Return: z.unknown().optional(),
@@ -49,6 +50,8 @@ const listingSchema = z.object({
     GroupId: z.string(),
     GroupName: text,
     VpcId: text,
+    OwnerId: text,
+    SecurityGroupArn: text,
     Tags,
     IpPermissions: z.array(permission),
     IpPermissionsEgress: maybe(z.array(permission)),
@@ -68,8 +71,12 @@ const listingSchema = z.object({
   PrefixLists: list({ PrefixListId: z.string(), PrefixListName: text, AddressFamily: text, MaxEntries: port }),
   Vpcs: list({
     VpcId: z.string(),
-    Ipv6CidrBlockAssociationSet: list({ Ipv6CidrBlockState: z.object({ State: requiredText }) }),
+    IsDefault: maybe(z.boolean()),
+    CidrBlock: text,
+    CidrBlockAssociationSet: list({ CidrBlock: text, CidrBlockState: maybe(blockState) }),
+    Ipv6CidrBlockAssociationSet: list({ Ipv6CidrBlock: text, Ipv6CidrBlockState: blockState }),
   }),
+  NetworkInterfaces: list({ VpcId: text, Groups: list({ GroupId: text }) }),
 });
 
 /** The output of `describe-security-groups`, `describe-security-group-rules`, `describe-vpcs` or `describe-managed-prefix-lists`. */

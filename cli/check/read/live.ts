@@ -3,9 +3,7 @@ import pMap from 'p-map';
 import { rulesOf } from '../../../core/model/known-rules.js';
 import { inDirection, peerKey } from '../../../core/rules/rule.js';
 import { ec2Reads } from '../../../functions/aws/ec2-reads.js';
-import { Refused } from '../../../functions/ports.js';
-import { awsAccess, needing } from '../../aws-access.js';
-import { EXIT, type Failure } from '../../failure.js';
+import { awsAccess, needing, noneIfRefused } from '../../aws-access.js';
 import { ALWAYS, NEVER } from '../condition.js';
 import type { Reading, Sighting } from '../model.js';
 import { existingGroups, type Input, isRealId, type PrefixList } from '../model.js';
@@ -53,10 +51,6 @@ async function readLists(client: EC2Client, sightings: Sighting[], file: string)
   ]);
   const named = rulesOf(rules).filter(({ peer }) => peer.kind === 'prefix-list' && isRealId(peer.id));
   if (named.length === 0) return [];
-  const unlessRefused = (failure: Failure): PrefixList[] => {
-    if (failure.exitCode === EXIT.noAccess || failure.cause instanceof Refused) return [];
-    throw failure;
-  };
   const sizes = async (): Promise<PrefixList[]> => {
     const lists: ManagedPrefixList[] = [];
     for await (const page of paginateDescribeManagedPrefixLists({ client }, {}))
@@ -69,10 +63,10 @@ async function readLists(client: EC2Client, sightings: Sighting[], file: string)
   const lettingIn = new Set(inDirection(named, 'ingress').map(({ peer }) => peerKey(peer)));
   const contents = await pMap(
     lettingIn,
-    (id) => needing('ec2:GetManagedPrefixListEntries', entries(id)).catch(unlessRefused),
+    (id) => needing('ec2:GetManagedPrefixListEntries', entries(id)).catch(noneIfRefused),
     {
       concurrency: LISTS_AT_ONCE,
     },
   );
-  return [...contents.flat(), ...(await needing('ec2:DescribeManagedPrefixLists', sizes()).catch(unlessRefused))];
+  return [...contents.flat(), ...(await needing('ec2:DescribeManagedPrefixLists', sizes()).catch(noneIfRefused))];
 }
