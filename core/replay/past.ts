@@ -17,7 +17,10 @@ export interface Past {
   region: string;
   /** Each once, in any order. */
   calls: WatchedCall[];
-  /** The time that the logs cover: from the first to the last record of this account and region, or what was looked up. */
+  /**
+   * The time that the logs cover: from the first to the last record of this account and region, or what was looked up.
+   * No call is outside it. A call between `until` and `listedAt` may be missing.
+   */
   since: number;
   until: number;
   passedOver: PassedOver;

@@ -1,0 +1,83 @@
+import { BadInput } from '../../../files/bad-input.js';
+import { unzipped } from '../../../files/gzip.js';
+import { JSON_INPUT } from '../../../files/limits.js';
+import { decodeText, readBytes } from '../../../files/text.js';
+import { documentsIn } from '../../check/read/document.js';
+import { isRecord } from '../../check/read/values.js';
+import { LISTING_KEYS, type Listing, listingOf } from './listing.js';
+import { type LogRecord, logRecordOf, lookedUpRecordOf } from './records.js';
+import { skimLogFile } from './skim.js';
+import type { FoundFile } from './walk.js';
+
+export interface Logs {
+  records: LogRecord[];
+  /** A trail delivers every call. Whoever looks events up or downloads them chooses which. */
+  mayBeFiltered: boolean;
+  isOnePage?: boolean;
+}
+
+export type Content = Logs | Listing;
+
+const CONSOLE_CSV = /^[^\n{]*\bEvent time\b[^\n]*\bEvent name\b/;
+const JSON_NAME = /(\.json|(?<!\.tar)\.gz)$/i;
+const EVENT_KEYS = ['eventName', 'eventVersion', 'detail-type', 'TopicArn'];
+
+const IS_CSV =
+  "is the console's CSV, which leaves out the rules of each call. In Event history, choose Download events, then " +
+  'Download as JSON.';
+const WHAT_TO_GIVE =
+  'Give replay CloudTrail log files, or the output of `aws cloudtrail lookup-events` ' +
+  'and `aws ec2 describe-security-groups`, with --output json and without --query.';
+
+/** Tells the format from the content. A digest file gives nothing, as does a stray file in a folder. Throws `BadInput`. */
+export function contentsOf({ path, isNamed }: FoundFile): Content[] {
+  const isExpected = isNamed || JSON_NAME.test(path);
+  const unlessStray = <Value>(read: () => Value): Value | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      if (isExpected || !(error instanceof BadInput)) throw error;
+      return undefined;
+    }
+  };
+
+  const file = unlessStray(() => textAt(path));
+  if (!file) return [];
+  const mayBeFiltered = !file.wasZipped;
+  const records = skimLogFile(file.text);
+  if (records) return [{ records, mayBeFiltered }];
+  if (CONSOLE_CSV.test(file.text.slice(0, 1000))) throw new BadInput(IS_CSV);
+  return (unlessStray(() => valuesIn(file.text)) ?? []).flatMap((value) => {
+    const contents = recognised(value, path, mayBeFiltered);
+    if (!contents && isNamed) throw new BadInput(`is in no format that replay knows. ${WHAT_TO_GIVE}`);
+    return contents ?? [];
+  });
+}
+
+function textAt(path: string): { text: string; wasZipped: boolean } {
+  const stored = readBytes(path, JSON_INPUT);
+  const bytes = unzipped(stored, JSON_INPUT);
+  return { text: decodeText(bytes), wasZipped: bytes !== stored };
+}
+
+function valuesIn(text: string): unknown[] {
+  if (/^\s*[^\s{[]/.test(text)) throw new BadInput(`does not start as JSON does. ${WHAT_TO_GIVE}`);
+  return Array.from(documentsIn(text), ({ value }) => value);
+}
+
+function recognised(value: unknown, path: string, mayBeFiltered: boolean): Content[] | undefined {
+  const events = [value].flat();
+  if (events.some(isEvent)) return [{ records: events.map(logRecordOf), mayBeFiltered: false }];
+  if (!isRecord(value)) return undefined;
+  const { Records, Events, NextToken } = value;
+  if (Array.isArray(Records)) return [{ records: Records.map(logRecordOf), mayBeFiltered }];
+  if (Array.isArray(Events)) {
+    return [{ records: Events.map(lookedUpRecordOf), mayBeFiltered: true, isOnePage: Boolean(NextToken) }];
+  }
+  if (LISTING_KEYS.some((key) => value[key])) return [listingOf(value, path)];
+  return 'digestStartTime' in value ? [] : undefined;
+}
+
+function isEvent(value: unknown): boolean {
+  return isRecord(value) && EVENT_KEYS.some((key) => key in value);
+}

@@ -1,0 +1,79 @@
+import { plainText } from '../../../core/alerts/plain-text.js';
+import type { Past } from '../../../core/replay/past.js';
+import { badInput, naming } from '../../failure.js';
+import type { Terminal } from '../../terminal.js';
+import { timeText } from '../../text/times.js';
+import { contentsOf } from './contents.js';
+import { filterWarnings, strangerWarnings } from './doubts.js';
+import type { Listing } from './listing.js';
+import { chooseScope } from './scope.js';
+import { Tally } from './tally.js';
+import { todayOf } from './today.js';
+import { filesAt } from './walk.js';
+
+export interface FileOptions {
+  account?: string;
+  region?: string;
+  since?: number;
+  listedAt?: number;
+}
+
+const FILES_A_STEP = 50;
+
+const NO_LOGS =
+  'None of the inputs has a CloudTrail record. Add a folder of log files or the output of ' +
+  '`aws cloudtrail lookup-events`, or use --live.';
+const NO_LISTING =
+  "None of the inputs lists today's groups. Run `aws ec2 describe-security-groups --output json > groups.json` and " +
+  'add that file, or use --live.';
+
+/** Reads CloudTrail's records and EC2's listings, from files and folders in any order. Throws `Failure`. */
+export async function readFiles(
+  paths: string[],
+  options: FileOptions,
+  terminal: Pick<Terminal, 'progress'>,
+): Promise<Past> {
+  const tally = new Tally(options);
+  const listings: Listing[] = [];
+  const pages: string[] = [];
+  let mayBeFiltered = false;
+  const files = filesAt(paths);
+  for (const [index, file] of files.entries()) {
+    if (index % FILES_A_STEP === 0) terminal.progress('Reading the logs', `${index + 1} of ${files.length} files`);
+    for (const content of naming(file.path, () => contentsOf(file))) {
+      if ('records' in content) {
+        tally.add(content.records, file.path);
+        mayBeFiltered ||= content.mayBeFiltered;
+        if (content.isOnePage) pages.push(file.path);
+      } else listings.push(content);
+    }
+  }
+
+  if (tally.scopes.length === 0) throw badInput(NO_LOGS);
+  if (!listings.some(({ groups }) => groups)) throw badInput(NO_LISTING);
+  const scope = chooseScope(tally.scopes, options, listings);
+  const calls = tally.of(scope);
+  if (calls.until === -Infinity) throw badInput(NO_LOGS);
+  if (calls.since > calls.until) {
+    throw badInput(
+      `--since is after the last record, of ${timeText(calls.until)}. Give an earlier time, or newer logs.`,
+    );
+  }
+  const today = todayOf(listings);
+  const past = { ...scope, ...calls, ...today, listedAt: options.listedAt ?? today.listedAt, prefixLists: new Map() };
+  const warnings = [
+    ...calls.warnings,
+    ...today.warnings,
+    ...pages.slice(0, 1).map(pageWarning),
+    ...(mayBeFiltered ? filterWarnings(past) : []),
+    ...strangerWarnings(past),
+  ];
+  return { ...past, warnings };
+}
+
+function pageWarning(file: string): string {
+  return plainText(
+    `${file} is one page of a longer answer. Unless the other pages are here too, older calls are missing. ` +
+      'Run the command without --max-items or --no-paginate.',
+  );
+}
