@@ -3,6 +3,7 @@ import { check } from './cases/check.js';
 import { coldStart } from './cases/cold-start.js';
 import { cost } from './cases/cost.js';
 import { largeGroup } from './cases/large-group.js';
+import { replay } from './cases/replay.js';
 import { pathToAuthorize, writesOfRestore } from './cases/restore.js';
 import { failedDeploy } from './cases/run.js';
 import { storms } from './cases/storm.js';
@@ -20,6 +21,7 @@ const CASES: Record<string, () => Promise<Figure[]>> = {
   sweep: largestAccount,
   'sweep-10000': beyondTheQuota,
   check,
+  replay,
   cost,
 };
 
