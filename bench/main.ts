@@ -4,6 +4,7 @@ import { coldStart } from './cases/cold-start.js';
 import { cost } from './cases/cost.js';
 import { largeGroup } from './cases/large-group.js';
 import { ledger } from './cases/ledger.js';
+import { replay } from './cases/replay.js';
 import { pathToAuthorize, writesOfRestore } from './cases/restore.js';
 import { failedDeploy } from './cases/run.js';
 import { storms } from './cases/storm.js';
@@ -22,6 +23,7 @@ const CASES: Record<string, () => Promise<Figure[]>> = {
   'sweep-10000': beyondTheQuota,
   check,
   ledger,
+  replay,
   cost,
 };
 

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
+import { chosenFormat } from './format-option.js';
 import { type ExitWith, GROUP, someText, wholeNumber } from './install-commands.js';
-import type { GlobalOptions, Session } from './session.js';
+import type { Session } from './session.js';
 
 const ANY_GROUP = `${GROUP}; without it, every group`;
 const SINCE = ['--since <time>', 'such as "90 days ago" or 2026-10-01'] as const;
@@ -39,9 +40,7 @@ export function addLedgerCommands(program: Command, connect: () => Promise<Sessi
     )
     .option('--out <file>', 'write to this file, and not to standard output')
     .action(async (group, options, command) => {
-      const format = options.format ?? (program.opts<GlobalOptions>().json ? 'json' : undefined);
-      if (program.opts<GlobalOptions>().json && format !== 'json')
-        command.error(`error: --json cannot be used with --format ${format}`);
-      await exitWith((await import('./commands/report.js')).report(await connect(), group, { ...options, format }));
+      const request = { ...options, format: chosenFormat(command) };
+      await exitWith((await import('./commands/report.js')).report(await connect(), group, request));
     });
 }

@@ -3,10 +3,23 @@ import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { plainText } from '../core/alerts/plain-text.js';
-import { EXIT, Failure } from './failure.js';
+import { badInput, type Failure } from './failure.js';
+import type { Terminal } from './terminal.js';
 
-/** To be asked before the work, which may take minutes. */
-export function requireWritable(path: string): void {
+/** The one that was asked for, or that the file's name ends in, or the first. It checks `--out` before the work begins. */
+export function formatFor<Format extends string>(
+  { format, out }: { format?: Format; out?: string },
+  formats: readonly [Format, ...Format[]],
+  terminal: Terminal,
+): Format {
+  const chosen = format ?? formats.find((each) => out?.toLowerCase().endsWith(`.${each}`)) ?? formats[0];
+  if (out !== undefined) requireWritable(out);
+  else if (chosen === 'html' && terminal.answersOnScreen)
+    throw badInput('A page is of no use in a terminal. Add --out report.html, or give another --format.');
+  return chosen;
+}
+
+function requireWritable(path: string): void {
   const [file, folder] = [path, dirname(path)].map((each) => statSync(each, { throwIfNoEntry: false }));
   if (file && !file.isFile()) throw refusal(path, 'is not a file. Name a file, or leave --out out.');
   if (!folder?.isDirectory()) throw refusal(path, 'is in a folder that does not exist.');
@@ -26,5 +39,5 @@ export async function writeOut(path: string, parts: Iterable<string>): Promise<v
 }
 
 function refusal(path: string, why: string): Failure {
-  return new Failure(EXIT.badInput, `--out ${plainText(path)} ${why}`);
+  return badInput(`--out ${plainText(path)} ${why}`);
 }

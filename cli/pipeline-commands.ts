@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { SEVERITIES } from '../core/policy/severity.js';
+import { chosenFormat } from './format-option.js';
 import type { ExitWith } from './install-commands.js';
 import type { GlobalOptions, Session } from './session.js';
 import type { Streams } from './terminal.js';
@@ -27,9 +28,8 @@ export function addPipelineCommands(
     .option('--before <file>', 'the deployed template, so that a template can show a loss')
     .option('--source <folder>', "the plan's .tf files, for each finding's file and line")
     .action(async (files, options, command) => {
-      const { json, profile, region } = program.opts<GlobalOptions>();
-      const format = options.format ?? (json ? 'json' : 'text');
-      if (json && format !== 'json') command.error(`error: --json cannot be used with --format ${format}`);
+      const { profile, region } = program.opts<GlobalOptions>();
+      const format = chosenFormat(command) ?? 'text';
       await exitWith((await import('./check/command.js')).runCheck(files, { ...options, format, profile, region }));
     });
   program

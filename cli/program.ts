@@ -1,7 +1,8 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import type { Clock } from '../functions/ports.js';
 import manifest from '../package.json' with { type: 'json' };
 import { EXIT, Failure } from './failure.js';
+import { chosenFormat } from './format-option.js';
 import { addInstallCommands, type ExitWith } from './install-commands.js';
 import { addLedgerCommands } from './ledger-commands.js';
 import { addPipelineCommands } from './pipeline-commands.js';
@@ -17,6 +18,7 @@ Examples:
   sg-guardrail explain orders-db
   sg-guardrail restore orders-db --at "2h ago"
   sg-guardrail changes orders-db --since "90 days ago"
+  sg-guardrail replay --live
   sg-guardrail check plan.json
   sg-guardrail run --plan plan.json -- terraform apply tfplan
 
@@ -50,6 +52,7 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
   addInstallCommands(program, connect, exitWith);
   addLedgerCommands(program, connect, exitWith);
   addPipelineCommands(program, connect, exitWith, streams);
+  addReplay(program, exitWith, streams, clock);
   addDemo(program, exitWith);
 
   try {
@@ -61,6 +64,34 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
     terminal.note(`error: ${error instanceof Failure ? error.message : (error as Error).stack}`);
     return error instanceof Failure ? error.exitCode : EXIT.broken;
   }
+}
+
+function addReplay(program: Command, exitWith: ExitWith, streams: Streams, clock: Clock): void {
+  program
+    .command('replay')
+    .description('show what the guardrail would have done in your account; needs no install')
+    .argument('[path...]', "CloudTrail's logs and describe-security-groups output, as files or folders")
+    .addOption(
+      new Option('--live', "read the last 90 days and today's groups, with read-only calls").conflicts([
+        'account',
+        'listedAt',
+      ]),
+    )
+    .option('--since <time>', 'start later, such as "30 days ago"')
+    .option('--policy <file>', 'the settings to apply')
+    .addOption(
+      new Option('--format <format>', 'by default as --out ends, or else text').choices(['text', 'json', 'html']),
+    )
+    .option('--out <file>', 'write to this file, and not to standard output')
+    .option('--account <id>', 'the account, where the logs have several')
+    .option('--listed-at <time>', "when the groups were listed (default: the file's time)")
+    .action(async (paths, options, command) => {
+      if (paths.length > 0 === Boolean(options.live))
+        command.error('error: name the logs and a listing of the groups, or pass --live, one of the two');
+      const { profile, region } = program.opts<GlobalOptions>();
+      const request = { ...options, format: chosenFormat(command), profile, region };
+      await exitWith((await import('./replay/command.js')).runReplay(paths, request, new Terminal(streams), clock));
+    });
 }
 
 function addDemo(program: Command, exitWith: ExitWith): void {

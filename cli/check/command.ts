@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
-import type { Settings } from '../../core/policy/settings.js';
 import type { Severity } from '../../core/policy/severity.js';
 import { BadInput } from '../../files/bad-input.js';
-import { parseSettings, readSettingsFile, SettingsError } from '../../infra/settings-file.js';
+import { SettingsError } from '../../infra/settings-file.js';
 import { EXIT, Failure } from '../failure.js';
+import { settingsFrom } from '../policy-file.js';
 import { Terminal } from '../terminal.js';
 import { readBaseline, writeBaseline } from './baseline.js';
 import { excusedAsOld, excusedBelow, excusedByBaseline } from './excuses.js';
@@ -35,8 +34,6 @@ export interface CheckRequest {
   region?: string;
 }
 
-const DEFAULT_POLICY = 'guardrail.yaml';
-
 /** Gives the exit code. */
 export async function runCheck(files: string[], options: CheckRequest): Promise<number> {
   const { format } = options;
@@ -65,7 +62,7 @@ async function reportOn(files: string[], options: CheckRequest, terminal: Termin
   if (files.length === 0 && !options.live) {
     throw new Failure(EXIT.badInput, 'Name a file to check, or - for standard input, or pass --live.');
   }
-  const settings = settingsFrom(options.policy);
+  const { settings } = settingsFrom(options.policy);
   let baseline = options.baseline === undefined ? [] : readBaseline(options.baseline);
   // Only --source pays for loading the parser, and only --live for the SDK.
   const source =
@@ -101,9 +98,4 @@ function asDeployed(inputs: Input[], terminal: Terminal): Input[] {
     );
     return [];
   });
-}
-
-function settingsFrom(policy: string | undefined): Settings {
-  if (policy !== undefined) return readSettingsFile(policy);
-  return existsSync(DEFAULT_POLICY) ? readSettingsFile(DEFAULT_POLICY) : parseSettings({});
 }

@@ -1,11 +1,10 @@
-import { extname } from 'node:path';
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
 import type { Report } from '../../core/ledger/report.js';
-import { EXIT, Failure } from '../failure.js';
+import { EXIT } from '../failure.js';
 import { findGroup } from '../groups.js';
 import { type PeriodOptions, periodOf } from '../ledger/period.js';
-import { requireWritable, writeOut } from '../out-file.js';
+import { formatFor, writeOut } from '../out-file.js';
 import { reportCsv } from '../report/csv.js';
 import { reportPage } from '../report/html/page.js';
 import { reportJson } from '../report/json.js';
@@ -27,14 +26,7 @@ interface Options extends PeriodOptions {
 export async function report(session: Session, group: string | undefined, options: Options): Promise<number> {
   const { terminal } = session;
   const { out } = options;
-  const ending = extname(out ?? '')
-    .slice(1)
-    .toLowerCase();
-  const format = options.format ?? (Object.hasOwn(WRITERS, ending) ? (ending as Format) : 'html');
-  if (out !== undefined) requireWritable(out);
-  else if (format === 'html' && terminal.answersOnScreen)
-    throw new Failure(EXIT.badInput, 'A page is of no use in a terminal. Add --out report.html, or --format csv.');
-
+  const format = formatFor(options, ['html', 'csv', 'json'], terminal);
   const period = periodOf(session, options);
   const { report, isWhole } = await readReport(
     session,

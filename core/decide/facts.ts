@@ -23,7 +23,7 @@ export interface Facts extends SharedFacts {
 export interface Answered {
   inUse?: boolean;
   vpcRanges?: readonly string[];
-  prefixLists: Map<string, readonly string[] | 'unreadable'>;
+  prefixLists: ReadonlyMap<string, readonly string[] | 'unreadable'>;
 }
 
 /**

@@ -6,6 +6,7 @@ import type { Entry } from '../model/record-index.js';
 import { inListOrder } from '../policy/hold-reasons.js';
 import type { Policy } from '../policy/policy.js';
 import { policyFor } from '../policy/policy.js';
+import type { Settings } from '../policy/settings.js';
 import { worstOf } from '../policy/severity.js';
 import { fingerprint, outlineFingerprint } from '../rules/fingerprint.js';
 import type { Rule } from '../rules/rule.js';
@@ -40,11 +41,13 @@ export function entryOf({ value: record, etag = '' }: { value: GroupRecord; etag
 }
 
 /** An incident may have ended by time alone. That is too far off for a reminder, so the sweep sees to it. */
-export function mayHaveEnded({ openSince, flappingUntil }: Entry, { settings, now }: Context): boolean {
-  return (
-    (flappingUntil !== undefined && flappingUntil <= now) ||
-    (openSince !== undefined && expiresAt({ since: openSince }, settings) <= now)
-  );
+export function mayHaveEnded(entry: Entry, { settings, now }: Context): boolean {
+  return endsByTimeAt(entry, settings) <= now;
+}
+
+/** Infinite for a group without an open incident. */
+export function endsByTimeAt({ openSince, flappingUntil = Infinity }: Entry, settings: Settings): number {
+  return Math.min(flappingUntil, openSince === undefined ? Infinity : expiresAt({ since: openSince }, settings));
 }
 
 export function incidentSummaries(

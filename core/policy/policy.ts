@@ -57,6 +57,6 @@ export function changeChecks(checks: CheckOptions, changes: CheckChanges): Check
   return Object.fromEntries(changed) as CheckOptions;
 }
 
-function isCurrent({ until }: Override, now: number): boolean {
+export function isCurrent({ until }: Override, now: number): boolean {
   return until === undefined || now < Date.parse(until) + DAY;
 }

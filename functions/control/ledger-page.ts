@@ -36,7 +36,10 @@ export async function ledgerPage(
   let bytes = 0;
   for await (const batch of inBatches(files.hours(since, until, 'newest first'))) {
     const from = Math.max(since, batch.at(-1)?.hour ?? 0);
-    const found = await newestFirst(services, files, batch, from, Math.min(until, (batch[0]?.hour ?? 0) + HOUR - 1));
+    const to = Math.min(until, (batch[0]?.hour ?? 0) + HOUR - 1);
+    // The next page would read again what this one had no room for.
+    if (entries.length > 0 && bytes + bytesOf(batch) > PAGE_BYTES) return { entries, nextToken: `${to}` };
+    const found = await newestFirst(services, files, batch, from, to);
     for (const entry of await select(found.slice(found.findIndex(({ id }) => id === lastId) + 1))) {
       const last = entries.at(-1);
       if (last && (entries.length >= limit || bytes > PAGE_BYTES))
@@ -54,11 +57,15 @@ async function* inBatches(hours: AsyncIterable<LedgerFile[]>): AsyncGenerator<Le
   let batch: LedgerFile[] = [];
   for await (const files of hours) {
     batch.push(...files);
-    if (batch.length < BATCH.files && batch.reduce((sum, { bytes }) => sum + bytes, 0) < BATCH.bytes) continue;
+    if (batch.length < BATCH.files && bytesOf(batch) < BATCH.bytes) continue;
     yield batch;
     batch = [];
   }
   if (batch.length > 0) yield batch;
+}
+
+function bytesOf(files: readonly LedgerFile[]): number {
+  return files.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
 async function newestFirst(

@@ -1,9 +1,19 @@
 import { EVENT_DELAY_SECONDS } from './demo-account.js';
 import { paragraph, say, section } from './narration.js';
 import { play } from './play.js';
+import { REPLAY_STORY } from './replay-story.js';
 import { serve } from './serve.js';
-import { STORIES, type Story } from './stories.js';
+import { STORIES } from './stories.js';
 
+interface Story {
+  /** The first is the one that lists show. */
+  names: string[];
+  title: string;
+  /** Says whether it ended as it should. */
+  play(): Promise<boolean>;
+}
+
+const ALL: Story[] = [...STORIES.map((story) => ({ ...story, play: () => play(story) })), REPLAY_STORY];
 const DEFAULT_NAMES = ['A', 'C', 'healthy'];
 
 function storiesNamed(given: string): Story[] {
@@ -11,7 +21,7 @@ function storiesNamed(given: string): Story[] {
     .trim()
     .toLowerCase()
     .replace(/^incident[- ]?/, '');
-  return STORIES.filter(({ names }) => name === 'all' || names.some((one) => one.toLowerCase() === name));
+  return ALL.filter(({ names }) => name === 'all' || names.some((one) => one.toLowerCase() === name));
 }
 
 function catalogue(title: string, stories: Story[]): string {
@@ -25,9 +35,7 @@ function catalogue(title: string, stories: Story[]): string {
 export async function runDemo(names: string[]): Promise<number> {
   const unknown = names.find((name) => storiesNamed(name).length === 0);
   if (unknown !== undefined) {
-    console.error(
-      catalogue(`There is no story named ${JSON.stringify(unknown)}. Give "all", or any of these:`, STORIES),
-    );
+    console.error(catalogue(`There is no story named ${JSON.stringify(unknown)}. Give "all", or any of these:`, ALL));
     return 2;
   }
   const stories = new Set((names.length > 0 ? names : DEFAULT_NAMES).flatMap(storiesNamed));
@@ -37,8 +45,8 @@ export async function runDemo(names: string[]): Promise<number> {
     ),
   );
   let failed = false;
-  for (const story of stories) if (!(await play(story))) failed = true;
-  const others = STORIES.filter((story) => !stories.has(story));
+  for (const story of stories) if (!(await story.play())) failed = true;
+  const others = ALL.filter((story) => !stories.has(story));
   if (names.length === 0) say(catalogue('More stories, to play by name:', others));
   return failed ? 1 : 0;
 }

@@ -1,0 +1,84 @@
+import picocolors from 'picocolors';
+import { plainText } from '../../core/alerts/plain-text.js';
+import { counted } from '../../core/counted.js';
+import type { Entry } from '../../core/ledger/entry.js';
+import { openToWorld } from '../../core/policy/checks/open-to-world.js';
+import type { Past } from '../../core/replay/past.js';
+import { replay } from '../../core/replay/replay.js';
+import type { Rule } from '../../core/rules/rule.js';
+import type { Clock } from '../../functions/ports.js';
+import { SettingsError } from '../../infra/settings-file.js';
+import { EXIT, Failure } from '../failure.js';
+import { formatFor, writeOut } from '../out-file.js';
+import { settingsFrom } from '../policy-file.js';
+import type { Terminal } from '../terminal.js';
+import { understoodTime } from '../typed-time.js';
+import { replayPage } from './page.js';
+import { replayText } from './text.js';
+
+const FORMATS = ['text', 'json', 'html'] as const;
+
+export interface ReplayRequest {
+  live?: boolean;
+  since?: string;
+  listedAt?: string;
+  policy?: string;
+  format?: (typeof FORMATS)[number];
+  out?: string;
+  account?: string;
+  profile?: string;
+  region?: string;
+}
+
+export async function runReplay(
+  paths: string[],
+  request: ReplayRequest,
+  terminal: Terminal,
+  clock: Clock,
+): Promise<number> {
+  const { out } = request;
+  const format = formatFor(request, FORMATS, terminal);
+  const { settings, file } = checkedSettings(request.policy);
+  const past = await readPast(paths, request, terminal, clock);
+  terminal.progress(`Judging ${counted(past.calls.length, 'call')}`);
+  const entries: Entry[][] = [];
+  const result = replay(past, settings, format === 'html' ? (some) => entries.push(some) : undefined);
+
+  const isExposure = (rule: Rule): boolean =>
+    openToWorld([rule], settings.checks['open-to-world'], past.prefixLists).length > 0;
+  const writers = {
+    text: () => `${replayText(result, file, picocolors.createColors(false)).join('\n')}\n`,
+    json: () => `${JSON.stringify(result, null, 2)}\n`,
+    html: () => replayPage(result, entries, isExposure, file),
+  };
+  if (out !== undefined) {
+    await writeOut(out, [writers[format]()]);
+    terminal.note(`Wrote ${plainText(out)}: ${counted(result.incidents.length, 'incident')}.`);
+  } else if (format === 'text') terminal.answer(result, (colours) => replayText(result, file, colours));
+  else await terminal.document([writers[format]()]);
+  return EXIT.ok;
+}
+
+function checkedSettings(policy: string | undefined): ReturnType<typeof settingsFrom> {
+  try {
+    return settingsFrom(policy);
+  } catch (error) {
+    throw error instanceof SettingsError
+      ? new Failure(EXIT.badInput, error.message.split('\n').map(plainText).join('\n'))
+      : error;
+  }
+}
+
+/** Only `--live` pays for loading the SDK. */
+async function readPast(paths: string[], request: ReplayRequest, terminal: Terminal, clock: Clock): Promise<Past> {
+  const timeOf = (flag: string, typed: string | undefined, edge?: 'start'): number | undefined =>
+    typed === undefined ? undefined : Date.parse(understoodTime({ terminal, clock }, flag, typed, edge));
+  const options = {
+    ...request,
+    since: timeOf('--since', request.since, 'start'),
+    listedAt: timeOf('--listed-at', request.listedAt),
+  };
+  return request.live
+    ? (await import('./read/live.js')).readLive(options, terminal, clock)
+    : (await import('./read/files.js')).readFiles(paths, options, terminal);
+}

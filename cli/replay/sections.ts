@@ -1,0 +1,86 @@
+import { clockTime, toolName } from '../../core/alerts/story.js';
+import { counted } from '../../core/counted.js';
+import type { Protection } from '../../core/replay/coverage.js';
+import type { Replay } from '../../core/replay/replay.js';
+import type { ExtraSection } from '../report/html/sections.js';
+import { groupText } from '../text/rules.js';
+
+// What the text and the page both say after the incidents.
+
+const GROUPS_NAMED = 3;
+
+export function sourcesSentence({ calls, passedOver }: Replay, policy: string | undefined): string {
+  const { otherCalls, otherAccounts, otherRegions, repeats } = passedOver;
+  const kinds = [
+    [otherCalls, 'of other calls'],
+    [otherAccounts, 'of other accounts'],
+    [otherRegions, 'of other regions'],
+    [repeats, 'repeated'],
+  ] as const;
+  const others = kinds.flatMap(([count, what]) => (count > 0 ? `${count.toLocaleString('en-US')} ${what}` : []));
+  const judged = `${counted(calls, 'call')} to security groups, judged under ${policy ?? 'the default settings'} in mode: restore.`;
+  return others.length > 0 ? `${judged} Records passed over: ${others.join(', ')}.` : judged;
+}
+
+export function alertsSentence({ alerts, alertsPerWeek }: Replay): string {
+  const rate = alertsPerWeek === undefined || alerts === 0 ? '' : `, which is ${alertsPerWeek} a week`;
+  return `It would have sent ${counted(alerts, 'alert')}${rate}.`;
+}
+
+export function sectionsOf(replay: Replay): ExtraSection[] {
+  const { unknown, emptiedBy, coverage } = replay;
+  const optional: ExtraSection[] = [
+    {
+      title: 'Unknown',
+      text: ['The inputs do not determine these times. An incident in them is not listed.'],
+      columns: ['Group', 'When', 'Why'],
+      rows: unknown.map(({ groupId, groupName, from, until, why }) => [
+        groupId ? groupText({ groupId, groupName }) : 'Any group',
+        from === until ? clockTime(from) : `${clockTime(from)} to ${clockTime(until)}`,
+        why,
+      ]),
+    },
+    {
+      title: 'Who emptied groups',
+      text: [
+        "Name your incident responders in trustedCallers. Their lock-downs then stand, and anyone else's wipe is restored.",
+      ],
+      columns: ['Caller', 'How often', 'Note'],
+      rows: emptiedBy.map(({ arn, tool, times, groupIds, last, isTrusted }) => [
+        arn,
+        `${counted(times, 'time')} in ${counted(groupIds.length, 'group')}, last on ${last.slice(0, 10)}`,
+        isTrusted
+          ? 'Trusted already.'
+          : tool
+            ? `With ${toolName(tool)}, so no responder.`
+            : 'A candidate, if this is a responder.',
+      ]),
+    },
+  ];
+  const unmatched: ExtraSection = {
+    title: 'Settings that match nothing',
+    columns: ['Setting', 'Value', 'Why'],
+    rows: coverage.unmatched.map(({ setting, value, why }) => [setting, value, why]),
+  };
+  const hasRows = ({ rows = [] }: ExtraSection): boolean => rows.length > 0;
+  return [
+    ...optional.filter(hasRows),
+    protectionSection('a failed deploy', coverage.failedDeploy, coverage.groups),
+    protectionSection('a wipe by hand', coverage.wipe, coverage.groups),
+    ...[unmatched].filter(hasRows),
+  ];
+}
+
+function protectionSection(after: string, { all, some, reasons }: Protection, total: number): ExtraSection {
+  const partly = some > 0 ? `, and ${some} partly` : '';
+  return {
+    title: `Today's coverage after ${after}`,
+    text: [`${all} of ${counted(total, 'group')} would be restored${partly}.`],
+    columns: ['Held', 'Groups', 'Why'],
+    rows: reasons.map(({ hold, why, groups }) => {
+      const names = groups.slice(0, GROUPS_NAMED).map(({ id, name }) => name || id);
+      const more = groups.length > GROUPS_NAMED ? ` and ${groups.length - GROUPS_NAMED} more` : '';
+      return [`${counted(groups.length, 'group')}${hold ? `, ${hold}` : ''}`, names.join(', ') + more, why];
+    }),
+  };
+}
