@@ -1,10 +1,12 @@
 import { createWriteStream, statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { plainText } from '../core/alerts/plain-text.js';
 import { badInput, type Failure } from './failure.js';
 import type { Terminal } from './terminal.js';
+
+const ENDINGS: Record<string, string[]> = { html: ['.html', '.htm'], csv: ['.csv'], json: ['.json'], text: ['.txt'] };
 
 /** The one that was asked for, or that the file's name ends in, or the first. It checks `--out` before the work begins. */
 export function formatFor<Format extends string>(
@@ -12,7 +14,10 @@ export function formatFor<Format extends string>(
   formats: readonly [Format, ...Format[]],
   terminal: Terminal,
 ): Format {
-  const chosen = format ?? formats.find((each) => out?.toLowerCase().endsWith(`.${each}`)) ?? formats[0];
+  const ending = extname(out ?? '').toLowerCase();
+  const chosen = format ?? (ending ? formats.find((each) => ENDINGS[each]?.includes(ending)) : formats[0]);
+  if (!chosen)
+    throw refusal(out ?? '', `does not say which format to write. Add --format with one of ${formats.join(', ')}.`);
   if (out !== undefined) requireWritable(out);
   else if (chosen === 'html' && terminal.answersOnScreen)
     throw badInput('A page is of no use in a terminal. Add --out report.html, or give another --format.');

@@ -66,7 +66,9 @@ export type Reminder =
   /** Reconcile a group. Without `dueAt`, read it now, whatever its record says. Queued messages outlive an upgrade, so the type keeps its name. */
   | { type: 'look'; groupId: string; dueAt?: number }
   /** Send the alerts that wait for a digest of any kind. This type keeps its name too. */
-  | { type: 'breaker-digest' };
+  | { type: 'breaker-digest' }
+  /** Pass it on to the ledger's queue, which did not take it. */
+  | Extract<LedgerNews, { type: 'alert' }>;
 
 /** What the ledger is told besides CloudTrail's events. It reads the rest from the bucket. */
 export type LedgerNews =

@@ -45,11 +45,11 @@ export async function changes(session: Session, group: string | undefined, optio
     ...cutOf(pages),
   };
   terminal.answer(answer, (colours) => lines(answer, options, colours));
-  const exposures = openToWorld ? count + (answer.openNow?.length ?? 0) : 0;
-  return answer.unreadable.length + exposures > 0 ? EXIT.attention : EXIT.ok;
+  const exposures = openToWorld ? count + (answer.openNow?.length ?? 0) + answer.blindSpots.length : 0;
+  return answer.unreadable.length + exposures > 0 || answer.cut ? EXIT.attention : EXIT.ok;
 }
 
-function lines(answer: ChangesPage, { openToWorld, caller }: Options, colours: Colours): string[] {
+function lines(answer: ChangesPage, { openToWorld, caller, until }: Options, colours: Colours): string[] {
   const { red, yellow } = colours;
   const none = openToWorld
     ? 'No change in that time opened a sensitive port to the internet, or closed one.'
@@ -62,6 +62,9 @@ function lines(answer: ChangesPage, { openToWorld, caller }: Options, colours: C
     ...(answer.changes.length === 0 ? [none] : []),
     ...(answer.nextToken ? ['', yellow('There may be older changes. A higher --limit shows them.')] : []),
     ...(openToWorld ? ['', ...(openNow.length > 0 ? openNow : ['None is open now.'])] : []),
+    ...(openToWorld && until
+      ? [yellow('A port that was open throughout the period, and has been closed since, shows only without --until.')]
+      : []),
     ...limitSentences(answer, timeText).flatMap((sentence) => ['', yellow(sentence)]),
   ];
 }

@@ -1,6 +1,6 @@
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
-import type { Change, Return } from '../../core/ledger/change.js';
+import type { Change, Exposure, Return } from '../../core/ledger/change.js';
 import { without } from '../../core/rules/diff.js';
 import type { Rule } from '../../core/rules/rule.js';
 import { ruleText } from '../../core/rules/rule-text.js';
@@ -25,11 +25,7 @@ export function changeLines(change: Change, colours: Colours): string[] {
     ...firstOf((change.requested ?? []).map((rule) => `asked for ${requestedText(rule)}`)),
     ...firstOf(ruleIds.map((id) => `named ${id} by its id alone`)),
     ...fateLines(change).map(yellow),
-    ...openToWorld.map(({ rule, seconds }) =>
-      red(
-        `OPEN TO THE INTERNET ${seconds === undefined ? 'since then' : `for ${shortText(seconds)}`}: ${ruleText(rule)}`,
-      ),
-    ),
+    ...openToWorld.map((exposure) => red(exposureText(exposure, change))),
   ];
   return [`${timeText(time)}  ${bold(whatText(change))}  ${group}`.trimEnd(), ...details.map((line) => `    ${line}`)];
 }
@@ -66,6 +62,13 @@ function fateLines({ kind, deleted, removed, cameBack = [], stillGone, followedU
   const notBack = followedUntil ? `had not come back by ${timeText(followedUntil)}` : 'did not come back';
   const which = gone.length === 1 && gone[0] ? accessText(gone[0]) : counted(gone.length, 'rule');
   return [...cameBack.map(returnText), ...(gone.length > 0 ? [`${which} ${notBack}`] : [])];
+}
+
+function exposureText({ rule, seconds }: Exposure, { followedUntil }: Change): string {
+  const standing = followedUntil ? `until at least ${timeText(followedUntil)}` : 'since then';
+  // A list counts as it is today, or as the internet if it cannot be read.
+  const what = rule.peer.kind === 'prefix-list' ? 'MAY HAVE BEEN OPEN' : 'OPEN';
+  return `${what} TO THE INTERNET ${seconds === undefined ? standing : `for ${shortText(seconds)}`}: ${ruleText(rule)}`;
 }
 
 function returnText({ rules, seconds, caller, byGuardrail }: Return): string {

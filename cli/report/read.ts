@@ -1,7 +1,6 @@
 import { clockTime } from '../../core/alerts/story.js';
 import { counted } from '../../core/counted.js';
 import { groupBy } from '../../core/group-by.js';
-import type { Entry } from '../../core/ledger/entry.js';
 import type { Report } from '../../core/ledger/report.js';
 import { timelineOf } from '../../core/ledger/timeline.js';
 import { gravestFirst, totalsOf } from '../../core/ledger/totals.js';
@@ -37,30 +36,23 @@ export async function readReport(
   }
   const entries = pages.flatMap((page) => page.entries).reverse();
   const exposures = new Set(pages.flatMap((page) => page.exposures));
-  const period = { since: Date.parse(since), until: until ? Date.parse(until) : clock.now() };
+  const period = {
+    since: Date.parse(since),
+    until: until ? Date.parse(until) : clock.now(),
+    readUntil: pages[0]?.readUntil,
+  };
   const groups = gravestFirst(
     [...groupBy(entries, (entry) => entry.groupId).values()].map((some) =>
       timelineOf(some, period, (rule) => exposures.has(ruleKey(rule))),
     ),
   );
   const [limits, cut] = [limitsOf(pages), cutLines(cutOf(pages))];
-  const warnings = [...limitSentences(limits, clockTime), ...cut, ...troubleOfTheGuardrail(entries, since)];
+  const warnings = [...limitSentences(limits, clockTime), ...cut];
   const place = { account: install.account, region: access.region, since, until: isoTime(period.until) };
   return {
     report: { ...place, totals: totalsOf(groups), warnings, groups },
     isWhole: limits.unreadable.length + cut.length === 0,
   };
-}
-
-/** While no trail was logging, for example, the ledger heard of no call. */
-function troubleOfTheGuardrail(entries: readonly Entry[], since: string): string[] {
-  const notices = entries.filter(({ alert }) => alert?.checks.length === 0 && alert.outcome !== 'operator');
-  return [...groupBy(notices, ({ incidentId }) => incidentId).values()].flatMap((some) => {
-    const [first, last] = [some[0], some.at(-1)] as [Entry, Entry];
-    const hasEnded = last.alert?.state === 'closed';
-    if (first.alert?.state !== 'open' || (hasEnded && last.time < since)) return [];
-    return `From ${clockTime(first.time)}${hasEnded ? ` to ${clockTime(last.time)}` : ' on'}: ${first.why}`;
-  });
 }
 
 function tooLarge(reached: string): Failure {

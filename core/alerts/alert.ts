@@ -135,6 +135,8 @@ export const alertSchema = z.object({
   revokedByDeployTool: z.optional(z.boolean()),
   /** An e-mail address that was confirmed, and to which SNS no longer delivers. */
   suspendedEmail: z.optional(z.string()),
+  /** No trail is logging, so the guardrail hears of no call. */
+  noTrail: z.optional(z.boolean()),
   /** It comes from `test-alert`, and nothing is wrong. */
   test: z.optional(z.boolean()),
   /** Further facts, each a sentence. In a message without findings, the first says what happened. */

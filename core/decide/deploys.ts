@@ -2,6 +2,7 @@ import type { Alert } from '../alerts/alert.js';
 import type { Deployed } from '../model/sweep-state.js';
 import type { Settings } from '../policy/settings.js';
 import { hash } from '../rules/fingerprint.js';
+import { DAY } from '../time.js';
 import { blankAlert } from './blank-alert.js';
 import type { Context } from './context.js';
 
@@ -27,7 +28,9 @@ export function noteDeploy(before: Deployed | undefined, version: string, contex
     operator: { action: 'deploy' },
     notes: [`A deploy changed ${what}. The settings' version is ${current.settingsVersion}.`, ...changes],
   };
-  return { ...before, ...current, outbox: [...before.outbox, announcement] };
+  // A longer `historyDays` does not bring back the days that have expired.
+  const firstAt = Math.max(before.firstAt, now - Number(before.values.historyDays ?? settings.historyDays) * DAY);
+  return { ...current, firstAt, outbox: [...before.outbox, announcement] };
 }
 
 /** Each setting as JSON, or its hash where that is too long to show. */

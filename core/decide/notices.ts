@@ -81,5 +81,8 @@ export function trailNotice(
     detail,
     'The guardrail gets no events, so it restores nothing and only notices changes at each sweep.',
   ];
-  return { alert: { ...blank, ...URGENT, incidentId, notes }, open: { incidentId, alertedAt: context.now } };
+  return {
+    alert: { ...blank, ...URGENT, incidentId, noTrail: true, notes },
+    open: { incidentId, alertedAt: context.now },
+  };
 }

@@ -48,7 +48,7 @@ export class SnapshotBatch {
 
   close(record: GroupRecord): Decision {
     const moved = { ...record, seen: this.seen, lastSnapshotAt: this.lastAt };
-    return { record: withUnexplainedRules(this.record, moved, this.journal), snapshots: this.snapshots };
+    return { record: withUnexplainedRules(this.record, moved, this.now, this.journal), snapshots: this.snapshots };
   }
 }
 

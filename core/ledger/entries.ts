@@ -5,12 +5,15 @@ import type { GroupRecord } from '../model/record.js';
 import { distinct } from '../rules/diff.js';
 import { hash } from '../rules/fingerprint.js';
 import { DEFAULT_EGRESS, type Rule } from '../rules/rule.js';
-import { isoTime } from '../time.js';
+import { DAY, isoTime, wholeSecond } from '../time.js';
 import type { Caller, WatchedCall } from '../trail/call.js';
 import { roleOf } from '../trail/caller.js';
 import type { Entry } from './entry.js';
 
 // What the ledger is told, as entries. The same news always gives the same id and time, so a repeat is recognized.
+
+/** Of a message in the ledger's queue. What a record has from before that is entered, and may have expired. */
+const LONGEST_WAIT = 14 * DAY;
 
 type Home = Pick<Context, 'account' | 'region'>;
 
@@ -44,20 +47,27 @@ export function callEntry(
   };
 }
 
-export function unexplainedEntries({ groupId, unexplained = [] }: GroupRecord, { account, region }: Home): Entry[] {
-  return unexplained.map(({ after, at, added, removed, deleted }) => ({
-    id: `unexplained-${hash(`${groupId} ${at}`)}`,
-    time: isoTime(at),
-    account,
-    region,
-    groupId,
-    kind: 'unexplained',
-    caller: null,
-    added: bare(added),
-    removed: bare(removed),
-    after: after > 0 ? isoTime(after) : undefined,
-    deleted,
-  }));
+export function unexplainedEntries(
+  { groupId, unexplained = [] }: GroupRecord,
+  { account, region }: Home,
+  now: number,
+): Entry[] {
+  return unexplained
+    .filter(({ at }) => at > now - LONGEST_WAIT)
+    .map(({ after, at, added, removed, deleted }) => ({
+      id: `unexplained-${hash(`${groupId} ${at}`)}`,
+      // As a call's, so that it comes before the restore and the alert that answer it.
+      time: isoTime(wholeSecond(at)),
+      account,
+      region,
+      groupId,
+      kind: 'unexplained',
+      caller: null,
+      added: bare(added),
+      removed: bare(removed),
+      after: after > 0 ? isoTime(after) : undefined,
+      deleted,
+    }));
 }
 
 /** `name` is the same for every copy of the alert. */
@@ -74,7 +84,7 @@ export function alertEntry(alert: Alert, name: string): Entry {
     const about = { incidentId: operator.incidentId ?? incidentId, action, reason, why: notes.join(' ') };
     return { ...common, kind: 'operator', caller: by ? statedCaller(by) : null, ...about };
   }
-  const { state, severity, ending, wouldRestore, holds, missing = [] } = alert;
+  const { state, severity, ending, wouldRestore, noTrail, holds, missing = [] } = alert;
   const isAboutFindings = findings.length > 0 && outcome !== 'resolved' && !alert.mayBeUnwanted;
   const sentences = isAboutFindings ? tellingFindings(findings).map(({ message }) => message) : notes;
   const checks = [...new Set(findings.map(({ check }) => check))];
@@ -85,7 +95,7 @@ export function alertEntry(alert: Alert, name: string): Entry {
     caller: alert.caller,
     incidentId,
     why: sentences.slice(0, 5).join(' '),
-    alert: { outcome, state, severity, ending, wouldRestore, checks, holds, lost },
+    alert: { outcome, state, severity, ending, wouldRestore, noTrail, checks, holds, lost },
   };
 }
 

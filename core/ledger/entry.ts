@@ -4,12 +4,12 @@ import { CHECK_IDS } from '../policy/finding.js';
 import { DIRECTIONS, ruleSchema } from '../rules/rule.js';
 import { callerSchema, callSchema } from '../trail/call.js';
 
-const { outcome, state, severity, ending, wouldRestore } = alertSchema.shape;
+const { outcome, state, severity, ending, wouldRestore, noTrail } = alertSchema.shape;
 
 export const entrySchema = z.object({
   /** CloudTrail's `eventID` for a call. No two entries share one. */
   id: z.string(),
-  /** A call's time has whole seconds. */
+  /** That of a call or an unexplained change has whole seconds. */
   time: z.iso.datetime(),
   account: z.string(),
   region: z.string(),
@@ -49,7 +49,7 @@ export const entrySchema = z.object({
   /** Of an `alert`, whose `added` and `removed` are what the guardrail changed. */
   alert: z.optional(
     z.object({
-      ...{ outcome, state, severity, ending, wouldRestore },
+      ...{ outcome, state, severity, ending, wouldRestore, noTrail },
       checks: z.array(z.enum(CHECK_IDS)),
       holds: holdsSchema,
       /** The rules that it names as lost, whether or not they were restored. */

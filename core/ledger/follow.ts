@@ -1,8 +1,9 @@
 import { type Rule, ruleKey } from '../rules/rule.js';
-import { SECOND } from '../time.js';
+import { MINUTE, SECOND } from '../time.js';
 import type { Change, Exposure } from './change.js';
 import { type Entry, timeOf } from './entry.js';
 import { changesRules, endsGroup } from './group-state.js';
+import { LONGEST_RESTORE } from './own-writes.js';
 
 /** One rule, from its removal to its return. */
 export interface Absence {
@@ -71,6 +72,14 @@ export function follow(
   return { changes, absences };
 }
 
+/** Marks a change whose rules may have come back, or gone, after the last entry that was read. */
+export function withEndOfReading(change: Change, readUntil: string | undefined): Change {
+  const { removed, cameBack, stillGone, openToWorld = [] } = change;
+  const isOpenEnded =
+    (removed.length > 0 && (!cameBack || stillGone)) || openToWorld.some(({ seconds }) => seconds === undefined);
+  return readUntil && isOpenEnded ? { ...change, followedUntil: readUntil } : change;
+}
+
 /** A Modify of a rule that nothing else shows has no direction. It counts as ingress, so that no opening is missed. */
 export function mayHaveAdded({ kind, error, added, requested = [] }: Entry): Rule[] {
   const unknown = kind === 'modify' && !error ? requested.filter(({ direction }) => !direction) : [];
@@ -90,8 +99,10 @@ function noteReturns(adding: Entry, ended: readonly Absence[]): void {
   }
 }
 
-function nameAsLost(absence: Absence | undefined, { incidentId, why }: Entry): void {
-  if (!absence) return;
+/** A rule that was back long before the alert went again with no entry to show it. */
+function nameAsLost(absence: Absence | undefined, alert: Entry): void {
+  const { incidentId, why, added } = alert;
+  if (!absence || (absence.until ?? Infinity) < timeOf(alert) - (added.length > 0 ? LONGEST_RESTORE : MINUTE)) return;
   absence.incidentId ??= incidentId;
   absence.removal.incidentId ??= incidentId;
   absence.removal.why ??= why;

@@ -3,7 +3,17 @@ import type { Entry } from './entry.js';
 import { changesRules, type GroupState } from './group-state.js';
 
 /** Where nothing says otherwise, the calls of one second are a replace, and the guardrail's answer it. */
-const USUAL_ORDER: Entry['kind'][] = ['create', 'revoke', 'authorize', 'modify', 'redescribe', 'delete'];
+const USUAL_ORDER: Entry['kind'][] = [
+  'unexplained',
+  'create',
+  'revoke',
+  'authorize',
+  'modify',
+  'redescribe',
+  'delete',
+  'operator',
+  'alert',
+];
 
 /** With an event lost, no order may be possible. The search then gives up after this many dead ends. */
 const MOST_DEAD_ENDS = 300;
@@ -31,7 +41,10 @@ export function inOrderOfCalls(entries: readonly Entry[], state: GroupState): En
     }
     deadEnds.add(name);
   };
-  return search(usual, state) ?? usual;
+  // An unexplained change may be one of these calls, seen before its event came.
+  const noticed = usual.filter(({ kind }) => kind === 'unexplained');
+  const calls = usual.slice(noticed.length);
+  return [...noticed, ...(search(calls, state) ?? calls)];
 }
 
 function rankOf({ kind, error, byGuardrail }: Entry): number {
@@ -40,7 +53,7 @@ function rankOf({ kind, error, byGuardrail }: Entry): number {
 }
 
 function canComeNext(entry: Entry, others: readonly Entry[], state: GroupState): boolean {
-  if (!changesRules(entry)) return !entry.error || !isAfterRevokes(entry, others);
+  if (!changesRules(entry)) return entry.error ? !isAfterRevokes(entry, others) : !others.some(changesRules);
   if (entry.kind === 'delete') return !others.some(changesRules);
   const named = new Set(namedIds(entry));
   const mustBeEarlier = (other: Entry): boolean =>

@@ -19,6 +19,8 @@ export interface Baseline {
 export function resolve(stored: readonly Entry[], baseline?: Baseline): Entry[] {
   const once = [...new Map(byTime(stored).map((entry) => [entry.id, entry])).values()];
   const state = new GroupState();
+  // A new group's first calls may be entered before anything knows its name.
+  const groupName = once.find((entry) => entry.groupId && entry.groupName)?.groupName;
   let pending = baseline;
   const resolved: Entry[] = [];
   for (const [at, entries] of groupBy(byTime(withOwnWrites(once)), timeOf)) {
@@ -29,7 +31,7 @@ export function resolve(stored: readonly Entry[], baseline?: Baseline): Entry[] 
     for (const entry of inOrderOfCalls(entries, state)) {
       const whole = state.withRules(entry);
       state.apply(whole);
-      resolved.push(whole);
+      resolved.push(groupName && !whole.groupName ? { ...whole, groupName } : whole);
     }
   }
   return withoutExplained(resolved);

@@ -2,13 +2,16 @@ import { groupBy } from '../group-by.js';
 import { worstOf } from '../policy/severity.js';
 import type { Rule } from '../rules/rule.js';
 import { HOUR, isoTime, SECOND } from '../time.js';
+import type { Change } from './change.js';
 import { type Entry, timeOf } from './entry.js';
-import { type Absence, follow } from './follow.js';
+import { type Absence, follow, withEndOfReading } from './follow.js';
 import type { Gap, ReportedIncident, Timeline } from './report.js';
 
 export interface Period {
   since: number;
   until: number;
+  /** Where the entries end, unless that is now. */
+  readUntil?: string;
 }
 
 interface Span {
@@ -27,20 +30,24 @@ type Incident = Omit<ReportedIncident, 'lostSeconds'> & {
 /** A rule that returns later than this with no alert between, like a visitor's, was not missed. */
 const LONGEST_HARMLESS_GAP = HOUR;
 
-/** `entries` are one group's, resolved. Those from before the period show the incidents that reach into it. */
+/** `entries` are one group's, resolved. Those from outside the period show the incidents that reach into it. */
 export function timelineOf(entries: readonly Entry[], period: Period, isExposure: (rule: Rule) => boolean): Timeline {
   const { changes, absences } = follow(entries, isExposure);
   const incidents = incidentsIn(entries);
-  const spans = spansOf(absences, incidents, period).filter(({ until }) => until >= period.since);
+  const spans = spansOf(absences, incidents, period).filter(
+    ({ from, until }) => until >= period.since && from <= period.until,
+  );
   const outages = groupBy(spans, ({ incidentId }) => incidentId);
-  const reachesPeriod = ({ isOpen, time, endedAt = time }: Incident): boolean =>
-    isOpen || Date.parse(endedAt) >= period.since;
+  const reachesPeriod = ({ incidentId, isOpen, time, endedAt = time }: Incident): boolean =>
+    (isOpen || Date.parse(endedAt) >= period.since) && (Date.parse(time) <= period.until || outages.has(incidentId));
+  const isWithin = (change: Change): boolean => timeOf(change) >= period.since && timeOf(change) <= period.until;
   return {
     groupId: entries[0]?.groupId ?? null,
     groupName: entries.findLast(({ groupId, groupName }) => groupId && groupName)?.groupName,
-    changes: changes.filter((change) => timeOf(change) >= period.since),
+    changes: changes.filter(isWithin).map((change) => withEndOfReading(change, period.readUntil)),
     incidents: [...incidents.values()].filter(reachesPeriod).map(({ isOutage: _isOutage, ...incident }) => ({
       ...incident,
+      ...(Date.parse(incident.endedAt ?? '') > period.until && { isOpen: true, endedAt: undefined, ending: undefined }),
       lostSeconds: secondsCovered(outages.get(incident.incidentId) ?? [], period),
     })),
     gaps: spans.map(gapOf),
@@ -81,10 +88,10 @@ function spansOf(absences: readonly Absence[], incidents: Map<string, Incident>,
     const [from, incident] = [timeOf(removal), incidents.get(incidentId)];
     if (!incident?.isOutage) {
       const isDrawn = hasComeBack && (incident || until - from <= LONGEST_HARMLESS_GAP);
-      return isDrawn ? { from, until, isOpen: false, rules: [rule] } : [];
+      return isDrawn ? { from, until: Math.min(until, period.until), isOpen: until > period.until, rules: [rule] } : [];
     }
     const end = Math.min(until, incident.endedAt ? Date.parse(incident.endedAt) : Infinity);
-    return { from, until: Math.min(end, period.until), isOpen: end === Infinity, rules: [rule], incidentId };
+    return { from, until: Math.min(end, period.until), isOpen: end > period.until, rules: [rule], incidentId };
   });
   const together = groupBy(single, ({ from, until, incidentId }) => `${from} ${until} ${incidentId}`);
   return [...together.values()].map((some) => ({ ...(some[0] as Span), rules: some.flatMap(({ rules }) => rules) }));

@@ -9,7 +9,7 @@ const deployedSchema = z.object({
   settingsVersion: z.string(),
   /** Each setting, to say which of them a deploy changes. */
   values: z.record(z.string(), z.string()),
-  /** When this was first noted, which is when the ledger began. */
+  /** The ledger has nothing from before this time. */
   firstAt: z.number(),
   /** Announcements of deploys that have not been sent yet. */
   outbox: z.array(alertSchema),

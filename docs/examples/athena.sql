@@ -22,7 +22,7 @@ CREATE EXTERNAL TABLE sg_guardrail_ledger (
   `why` string,
   `action` string,
   `reason` string,
-  `alert` struct<outcome:string,state:string,severity:string,ending:string,wouldrestore:string,checks:array<string>,holds:array<string>>
+  `alert` struct<outcome:string,state:string,severity:string,ending:string,wouldrestore:string,notrail:boolean,checks:array<string>,holds:array<string>>
 )
 PARTITIONED BY (`day` string)
 ROW FORMAT SERDE 'org.openx.data.jsonserde.JsonSerDe'

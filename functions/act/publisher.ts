@@ -28,10 +28,11 @@ export async function publish(services: Services, given: Alert): Promise<void> {
   if (!alert.groupId && !alert.digest && !alert.operator) {
     // It says that the guardrail is in trouble, so it must not depend on more of it than the topic.
     await send(services, alert);
-    return store(services, alert, file).catch((error) => services.log.warn('Not entered in the ledger', { error }));
+    const entered = saveAlert(services, alert, file).then(() => tellLedger(services, alert, file));
+    return entered.catch((error) => services.log.warn('Not entered in the ledger', { error }));
   }
   try {
-    await store(services, alert, file);
+    await saveAlert(services, alert, file);
   } catch (error) {
     // Without its file it cannot wait, so it goes out now unless it would overtake its own incident.
     const held = await read(services, HELD).catch(() => undefined);
@@ -40,13 +41,15 @@ export async function publish(services: Services, given: Alert): Promise<void> {
     throw new NotStored(alert, error);
   }
   await (isAboutGroup(alert) ? sendOrHold(services, alert, file) : send(services, alert));
+  // A digest only repeats alerts that the ledger has.
+  if (!alert.digest) await tellLedger(services, alert, file);
   if (alert.outcome === 'restored' || alert.outcome === 'partly-restored') services.log.count('Restores');
 }
 
-async function store(services: Services, alert: Alert, file: string): Promise<void> {
-  await saveAlert(services, alert, file);
-  // A digest only repeats alerts that the ledger has.
-  if (!alert.digest) await services.ledger.send({ type: 'alert', incidentId: alert.incidentId, file }, 0);
+/** If the ledger's queue refuses, the guard's takes the word and passes it on. So the alert need not be sent again. */
+async function tellLedger({ ledger, queue }: Services, { incidentId }: Alert, file: string): Promise<void> {
+  const news = { type: 'alert', incidentId, file } as const;
+  await ledger.send(news, 0).catch(() => queue.send(news, 0));
 }
 
 /** For an alert that has had its turn. */

@@ -3,7 +3,7 @@ import { groupBy } from '../../core/group-by.js';
 import type { Change } from '../../core/ledger/change.js';
 import { type Entry, timeOf } from '../../core/ledger/entry.js';
 import { isByCaller, rulesMoved } from '../../core/ledger/filters.js';
-import { follow, mayHaveAdded } from '../../core/ledger/follow.js';
+import { follow, mayHaveAdded, withEndOfReading } from '../../core/ledger/follow.js';
 import { BadRequest, type RequestFor } from '../../core/payloads/request.js';
 import { ruleKey } from '../../core/rules/rule.js';
 import { DAY, HOUR, isoTime } from '../../core/time.js';
@@ -13,6 +13,7 @@ import { S3_CONCURRENCY } from '../store/objects.js';
 import { Exposures } from './exposures.js';
 import type { ChangesPage, LedgerPage } from './ledger-answers.js';
 import { entriesOf, limitsOf } from './ledger-entries.js';
+import { ledgerLines } from './ledger-lines.js';
 import { ledgerPage, type Search } from './ledger-page.js';
 
 /** How much of what came after a page is read to see what became of its rules. */
@@ -37,18 +38,30 @@ export async function changes(
     openToWorld && !request.nextToken ? exposures.openNow(groupId) : undefined,
   ]);
   const followed = await withOutcomes(services, files, exposures, entries);
-  return { changes: followed, openNow, nextToken, ...(await limitsOf(services, files, search.since)) };
+  return {
+    changes: followed,
+    openNow,
+    nextToken,
+    ...(await limitsOf(services, files, search)),
+    unreadLists: exposures.unreadLists,
+  };
 }
 
 /** For `report`, which follows the rules itself. */
 export async function ledger(services: Services, request: RequestFor<'ledger'>, timeLeft: number): Promise<LedgerPage> {
   const search = searchOf(services, request, timeLeft);
-  const files = new LedgerFiles(services, request.groupId);
-  const since = search.since - services.settings.incidentDays * DAY - HOUR;
-  const page = await ledgerPage(services, files, { ...search, since, limit: Infinity, select: async (all) => all });
-  const isExposure = await new Exposures(services).testFor(page.entries.flatMap(mayHaveAdded));
-  const exposures = [...new Set(page.entries.flatMap(mayHaveAdded).filter(isExposure).map(ruleKey))];
-  return { ...page, exposures, ...(await limitsOf(services, files, search.since)) };
+  const [files, exposures] = [new LedgerFiles(services, request.groupId), new Exposures(services)];
+  // An open incident has had an alert within `incidentDays`, and a loss at the period's end is alerted after it.
+  const [since, until] = [search.since - services.settings.incidentDays * DAY - HOUR, search.until + DAY];
+  const page = await ledgerLines(services, files, { ...search, since, until });
+  const added = page.entries.flatMap(mayHaveAdded);
+  return {
+    ...page,
+    exposures: [...new Set(added.filter(await exposures.testFor(added)).map(ruleKey))],
+    readUntil: until < services.clock.now() ? isoTime(until) : undefined,
+    ...(await limitsOf(services, files, search)),
+    unreadLists: exposures.unreadLists,
+  };
 }
 
 function searchOf(
@@ -80,10 +93,9 @@ async function withOutcomes(
   };
   const followed = await pMap(byGroup, followGroup, { concurrency: S3_CONCURRENCY });
   const byId = new Map(followed.flat().map((change) => [change.id, change]));
-  return page.map((entry) => {
-    const change = byId.get(entry.id) ?? (entry as Change);
-    return cutAt && hasOutcome(entry) ? { ...change, followedUntil: isoTime(cutAt) } : change;
-  });
+  return page.map((entry) =>
+    withEndOfReading(byId.get(entry.id) ?? (entry as Change), cutAt ? isoTime(cutAt) : undefined),
+  );
 }
 
 /** Undefined if all that these groups have after `from` can be read. */

@@ -1,3 +1,4 @@
+import { orNothing } from '../../core/decide/blank-alert.js';
 import { openToWorld, sensitiveLists } from '../../core/policy/checks/open-to-world.js';
 import type { Rule } from '../../core/rules/rule.js';
 import { readPrefixLists } from '../act/facts.js';
@@ -12,6 +13,10 @@ export class Exposures {
   readonly #lists = new Map<string, readonly string[] | 'unreadable'>();
 
   constructor(private readonly services: Services) {}
+
+  get unreadLists(): string[] | undefined {
+    return orNothing([...this.#lists].flatMap(([id, ranges]) => (ranges === 'unreadable' ? id : [])));
+  }
 
   /** The test holds for these rules, whose prefix lists have then been read. */
   async testFor(rules: readonly Rule[]): Promise<(rule: Rule) => boolean> {

@@ -1,3 +1,4 @@
+import type { BlindSpot } from '../../core/ledger/blind-spots.js';
 import type { Change } from '../../core/ledger/change.js';
 import type { Entry } from '../../core/ledger/entry.js';
 import type { Rule, Tags } from '../../core/rules/rule.js';
@@ -9,6 +10,10 @@ export interface LedgerAnswer {
   /** Only if the request reaches further back: when the ledger began, or `historyDays` ago. */
   keptSince?: string;
   unreadable: UnreadableFile[];
+  /** On the first page. */
+  blindSpots: BlindSpot[];
+  /** Prefix lists that reach a sensitive port and cannot be read, and so count as the internet. */
+  unreadLists?: string[];
 }
 
 export interface ChangesPage extends LedgerAnswer {
@@ -20,10 +25,12 @@ export interface ChangesPage extends LedgerAnswer {
 }
 
 export interface LedgerPage extends LedgerAnswer {
-  /** Newest first, alerts included. They begin `incidentDays` early, to show the incidents that reach into the period. */
+  /** Each group's newest first, alerts included. They reach beyond the period, to show the incidents at its two ends. */
   entries: Entry[];
   /** The keys of those of their rules that open a sensitive port to the internet. */
   exposures: string[];
+  /** Where the entries end, unless that is now. */
+  readUntil?: string;
   nextToken?: string;
 }
 

@@ -1,3 +1,4 @@
+import { blindSpotsIn } from '../../core/ledger/blind-spots.js';
 import { type Entry, timeOf } from '../../core/ledger/entry.js';
 import { LATEST_EVENT } from '../../core/ledger/late-events.js';
 import { LONGEST_RESTORE } from '../../core/ledger/own-writes.js';
@@ -5,9 +6,9 @@ import { type Baseline, dependsOnNeighbours, firstNeedingBaseline, resolve } fro
 import type { Snapshot } from '../../core/model/snapshot.js';
 import type { GroupInfo } from '../../core/rules/group.js';
 import { snapshotTime } from '../../core/snapshot-id.js';
-import { DAY, isoTime } from '../../core/time.js';
+import { DAY, isoTime, MINUTE } from '../../core/time.js';
 import type { Services } from '../services.js';
-import type { LedgerFiles } from '../store/ledger-files.js';
+import { LedgerFiles } from '../store/ledger-files.js';
 import { ifUnreadable, read } from '../store/objects.js';
 import { readRecord } from '../store/records.js';
 import { SWEEP_STATE } from '../store/shared.js';
@@ -53,13 +54,27 @@ export async function stateAt(
     : undefined;
 }
 
-/** What an answer that goes back to `since` cannot show. */
-export async function limitsOf(services: Services, files: LedgerFiles, since: number): Promise<LedgerAnswer> {
-  const now = services.clock.now();
-  const state = await read(services, SWEEP_STATE).catch(ifUnreadable(undefined));
-  const keptSince = Math.max(state?.value.deployed?.firstAt ?? now, now - services.settings.historyDays * DAY);
+/** What an answer about this period cannot show. */
+export async function limitsOf(
+  services: Services,
+  files: LedgerFiles,
+  { since, until, nextToken }: { since: number; until: number; nextToken?: string },
+): Promise<LedgerAnswer> {
+  const { clock, settings } = services;
+  const sweepInterval = settings.sweepMinutes * MINUTE;
+  const ofNoGroup = new LedgerFiles(services, null);
+  const [state, lines] = await Promise.all([
+    read(services, SWEEP_STATE).catch(ifUnreadable(undefined)),
+    // A trail that stays off is alerted once a day.
+    nextToken ? [] : ofNoGroup.linesOf(null, since - DAY - sweepInterval, until + sweepInterval),
+  ]);
+  const keptSince = Math.max(state?.value.deployed?.firstAt ?? clock.now(), clock.now() - settings.historyDays * DAY);
+  const unreadable = new Map([...files.unreadable, ...ofNoGroup.unreadable].map((file) => [file.key, file]));
   return {
     keptSince: since < keptSince ? isoTime(keptSince) : undefined,
-    unreadable: files.unreadable.toSorted((a, b) => b.key.localeCompare(a.key)),
+    unreadable: [...unreadable.values()].sort((a, b) => b.key.localeCompare(a.key)),
+    blindSpots: blindSpotsIn(resolve(lines), sweepInterval).filter(
+      (spot) => Date.parse(spot.from) <= until && (!spot.until || Date.parse(spot.until) >= since),
+    ),
   };
 }

@@ -18,7 +18,7 @@ export interface Search {
 }
 
 /** What is said of each entry afterwards, and the entry that crosses this size, still fit in Lambda's 6 MB. */
-const PAGE_BYTES = 2_500_000;
+export const PAGE_BYTES = 2_500_000;
 /** A search that finds little stops after this much, to stay within the function's memory. */
 const MOST_BYTES_READ = 48_000_000;
 /** Whole hours are read together until they have this many files or bytes. */

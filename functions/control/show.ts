@@ -19,7 +19,7 @@ export async function show(services: Services, { groupId, at: time }: RequestFor
   const live = time ? undefined : await ec2.group(groupId);
   if (live) {
     const { name: groupName, vpcId, tags, rules } = live;
-    return { groupId, groupName, vpcId, tags, at: isoTime(at), rules, doubts: [], unreadable: [] };
+    return { groupId, groupName, vpcId, tags, at: isoTime(at), rules, doubts: [], unreadable: [], blindSpots: [] };
   }
 
   const files = new LedgerFiles(services, groupId);
@@ -34,7 +34,7 @@ export async function show(services: Services, { groupId, at: time }: RequestFor
     rules: time && deletedAt ? [] : rules,
     deletedAt,
     doubts: time || deletedAt ? doubts : [...doubts, 'EC2 no longer has the group. These are its last known rules.'],
-    ...(await limitsOf(services, files, at)),
+    ...(await limitsOf(services, files, { since: at, until: at })),
   };
 }
 

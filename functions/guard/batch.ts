@@ -80,6 +80,7 @@ async function route(services: Services & { inbox: Inbox }, message: Message): P
   }
   if (content.kind === 'ignored') return drop(content.why);
   if (content.kind === 'reminder') {
+    if (content.reminder.type === 'alert') return services.ledger.send(content.reminder, 0).then(() => undefined);
     return { message, content, groupId: content.reminder.type === 'look' ? content.reminder.groupId : undefined };
   }
   if ((content.account ?? account) !== account || (content.region ?? region) !== region) {

@@ -7,6 +7,7 @@ import type { Reminder } from '../ports.js';
 const reminderSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('look'), groupId: z.string().check(z.regex(GROUP_ID)), dueAt: z.optional(z.number()) }),
   z.object({ type: z.literal('breaker-digest') }),
+  z.object({ type: z.literal('alert'), incidentId: z.string(), file: z.string() }),
 ]);
 
 export type Content = TrailEvent | { kind: 'reminder'; reminder: Reminder } | { kind: 'malformed'; why: string };

@@ -83,7 +83,7 @@ async function groupIdOf({ ec2 }: LedgerServices, { group, call }: WatchedCall):
 /** The group's record has its name, and the changes that no event explains. */
 async function enterForGroup(services: LedgerServices, groupId: string | null, entries: Entry[]): Promise<void> {
   const stored = groupId ? await readRecord(services, groupId).catch(ifUnreadable(undefined)) : undefined;
-  const unexplained = stored ? unexplainedEntries(stored.value, services) : [];
+  const unexplained = stored ? unexplainedEntries(stored.value, services, services.clock.now()) : [];
   const name = stored?.value.group?.name;
   await enter(
     services,

@@ -30,7 +30,7 @@ export class LedgerFiles {
 
   constructor(
     private readonly storage: Storage,
-    private readonly groupId?: string,
+    private readonly groupId?: string | null,
   ) {}
 
   /** The files of each hour that has any. Days are listed a few more at a time, since most answers need only the first. */

@@ -264,18 +264,19 @@ describe('changes', () => {
     const { account } = await database();
     const { out } = await cli(account, 'changes --since 1990-01-01');
     expect(out).toContain('The ledger begins at 2026-12-01 10:00:00 UTC, and knows nothing earlier.');
-    expect(account.requests({ action: 'ListObjectsV2' }).length).toBeLessThan(4);
+    expect(account.requests({ action: 'ListObjectsV2' }).length).toBeLessThan(5);
   });
 
   it.each([
     ['--since 90d', 0, '--since "90d" is 2026-09-02 00:00:00 UTC'],
     ['--since 2026-12-01 --until 2026-12-31', 0, '--until "2026-12-31" is 2026-12-01 10:'],
     ['--since 2026-11-20 --until 2026-11-10', 2, '--since is later than --until'],
+    ['--since October --until November', 0, /is 2026-10-01 00:00:00 UTC.*is 2026-11-30 23:59:59 UTC/s],
     ['--since soon', 2, 'is not a time'],
     ['', 2, "required option '--since <time>'"],
   ])('with "%s" exits with %i', async (flags, code, said) => {
     const { account } = await database();
-    expect(await cli(account, `changes ${flags}`.trim())).toMatchObject({ code, err: expect.stringContaining(said) });
+    expect(await cli(account, `changes ${flags}`.trim())).toMatchObject({ code, err: expect.stringMatching(said) });
   });
 });
 

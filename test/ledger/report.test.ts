@@ -110,8 +110,8 @@ it('warns of the time in which no trail was logging, and of an unreadable day', 
   expect([code, err.match(/^warning.*/gm)]).toEqual([
     1,
     [
+      expect.stringMatching(/missing from .* 10:00:00 UTC to .* 10:45:00 UTC. No trail/),
       expect.stringContaining('2026-12-01 is partly unreadable'),
-      expect.stringMatching(/From .* 10:15:00 UTC to .* No CloudTrail trail/),
     ],
   ]);
 });
@@ -144,6 +144,7 @@ it("writes the format that the file's name asks for, and keeps users' text from 
 it.each([
   [['--out', '/no/such/folder/report.html'], 'is in a folder that does not exist'],
   [['--out', tmpdir()], 'is not a file'],
+  [['--out', 'report.xlsx'], 'Add --format with one of html, csv, json'],
   [['--format', 'csv', '--json'], '--json cannot be used with --format csv'],
   [[], 'Add --out report.html'],
 ])('at a terminal, with %j, says what is wrong before it reads anything', async (flags, message) => {
