@@ -5,13 +5,16 @@ import { defineConfig } from 'vitest/config';
 delete process.env.AWS_PROFILE;
 delete process.env.AWS_SESSION_TOKEN;
 
-/** Full scale, and the tests that play one incident dozens of times. They would take `npm test` past five minutes. */
+/** Full scale, and the tests that play dozens of incidents or days of time. They would take `npm test` past five minutes. */
 const SLOW = [
   'test/scale/*.test.ts',
   'test/check/limits.test.ts',
   'test/faults/every-call.test.ts',
   'test/ledger/kills.test.ts',
-  'test/cli/drill.test.ts',
+  'test/ledger/missing-events.test.ts',
+  'test/replay/same-as-the-guard.test.ts',
+  'test/channels/{any-order,deployed}.test.ts',
+  'test/cli/{drill,sample-payloads}.test.ts',
 ];
 
 const globalSetup = 'test/global-setup.ts';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { freshAccount } from '../fresh-account.js';
-import { cli, heldLoss, invoked } from './shell.js';
+import { cli, heldLoss, invoked, operator } from './shell.js';
 
 /** Changes each answer of the control function on its way back. */
 function rewrite(account, change) {
@@ -38,7 +38,7 @@ it('follows the pages of accept, and exits with 1 for a group that failed', asyn
     code: 1,
     out: `${first}: could not be accepted. Busy.\n${second}: nothing to accept. Fixed.\n`,
   });
-  const request = { action: 'accept', allOpen: true, reason: 'moved' };
+  const request = { action: 'accept', allOpen: true, reason: 'moved', operator };
   expect(invoked(account)).toEqual([request, { ...request, nextToken: first }]);
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { APP, faults, freshAccount, OFFICE, postgres, RESPONDERS_NAMED, ssh, WORKERS } from '../fresh-account.js';
-import { cli, heldLoss, incidentOf, invoked, manyLosses, printed, RULES } from './shell.js';
+import { cli, heldLoss, incidentOf, invoked, manyLosses, operator, printed, RULES } from './shell.js';
 
 const changes = (account) => invoked(account).filter(({ action, dryRun }) => action === 'restore' && !dryRun);
 const isChange = ({ action, input }) => action === 'Invoke' && /^(?!.*dryRun).*"restore"/.test(input.Payload);
@@ -96,7 +96,7 @@ describe('restoring one group', () => {
     const { code, err } = await cli(account, ['restore', 'orders-db', '--at', 'today 9:30', '--yes']);
     expect(err).toContain('--at "today 9:30" is 2026-12-25 09:30:00 UTC.');
     const [, shown] = /back to snapshot (\S+)/.exec(err);
-    expect(changes(account)).toEqual([{ action: 'restore', groupId: db.id, snapshot: shown }]);
+    expect(changes(account)).toEqual([{ action: 'restore', groupId: db.id, snapshot: shown, operator }]);
     expect([code, db.ingress()]).toEqual([0, RULES]);
   });
 
@@ -201,7 +201,7 @@ describe('restoring an incident', () => {
     const digest = account.alerts().findLast(({ digest }) => digest?.groups.length > 1);
     const { code, out } = await cli(account, `restore ${digest.incidentId} --yes --json`);
     expect(JSON.parse(out)).toMatchObject({ outcome: 'restored', remaining: [] });
-    expect(changes(account).at(-1)).toEqual({ action: 'restore', incidentId: digest.incidentId });
+    expect(changes(account).at(-1)).toEqual({ action: 'restore', incidentId: digest.incidentId, operator });
     expect([code, groups.map((group) => group.ingress().length)]).toEqual([0, [1, 1, 1]]);
   });
 
@@ -253,7 +253,7 @@ describe('restoring many groups', () => {
     const { code, out } = await cli(account, 'restore --all-open --json', { user: () => 'y\n' });
     const [first, ...later] = changes(account);
     expect([first, later[0]]).toEqual([
-      { action: 'restore', allOpen: true },
+      { action: 'restore', allOpen: true, operator },
       { ...first, nextToken: expect.any(String) },
     ]);
     expect(JSON.parse(out)).toEqual({

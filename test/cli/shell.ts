@@ -5,6 +5,9 @@ import { type Account, freshAccount, OFFICE, postgres, VPN } from '../fresh-acco
 
 export const RULES = [postgres(OFFICE, { description: 'office' }), postgres(VPN)];
 
+/** Whom the command line names as the sender of a request. */
+export const operator = 'arn:aws:iam::111122223333:user/operator';
+
 interface Shell {
   /** Variables on top of the account's. Undefined unsets one. */
   env?: Record<string, string | undefined>;

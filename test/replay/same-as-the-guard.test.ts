@@ -22,7 +22,7 @@ import { withoutRevokedRules } from './scene.js';
 
 const POOL = [postgres(OFFICE), postgres(VPN), postgres(APP), tcp(80, WORKERS), ssh(WORLD), ssh('198.51.100.7/32')];
 const SETTINGS = { ...RESPONDERS_NAMED, mode: 'alert', incidentDays: 1 };
-const HISTORIES = Number(process.env.REPLAY_HISTORIES ?? 24);
+const HISTORIES = 200;
 const GROUPS_AT_ONCE = 4;
 
 const ACTS = {
