@@ -1,7 +1,17 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 
-export const FUNCTION_NAMES = ['guard', 'sweep', 'control', 'reader', 'ledger', 'channels'] as const;
+export const FUNCTION_NAMES = [
+  'guard',
+  'sweep',
+  'control',
+  'reader',
+  'ledger',
+  'channels',
+  'forward',
+  'hub',
+  'overview',
+] as const;
 export type FunctionName = (typeof FUNCTION_NAMES)[number];
 
 /** Found by the package's name, because this code runs from the source tree and from several places in dist/. */

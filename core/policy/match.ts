@@ -3,6 +3,8 @@ import { matchesWildcard } from './wildcard.js';
 
 /** Which groups an override or a route is for. */
 export interface Match {
+  accounts?: string[];
+  regions?: string[];
   groupIds?: string[];
   names?: string[];
   vpcIds?: string[];

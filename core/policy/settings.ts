@@ -4,6 +4,7 @@ import { GROUP_ID } from '../rules/group.js';
 import { DIRECTIONS } from '../rules/rule.js';
 import { canMatchCaller } from './caller-pattern.js';
 import type { Match } from './match.js';
+import { accountId, organizationSchema, regionName } from './organization.js';
 import { SEVERITIES } from './severity.js';
 
 // The functions import only this file's types: settings are validated once, at synth time.
@@ -77,6 +78,8 @@ function matchOf(owner: 'override' | 'route'): z.ZodType<Match, Match> {
   const someOf = (entry: z.ZodString): z.ZodArray<z.ZodString> => z.array(entry).min(1, empty);
   return z
     .strictObject({
+      accounts: someOf(accountId).optional(),
+      regions: someOf(regionName).optional(),
       groupIds: someOf(formed(GROUP_ID, 'must be a group id such as sg-0123456789abcdef0')).optional(),
       names: someOf(z.string().min(1)).describe('Group names, with * as a wildcard.').optional(),
       vpcIds: someOf(formed(/^vpc-[0-9a-f]+$/, 'must be a VPC id such as vpc-0123abcd')).optional(),
@@ -88,7 +91,7 @@ function matchOf(owner: 'override' | 'route'): z.ZodType<Match, Match> {
     })
     .refine(
       (match) => Object.values(match).some((given) => given !== undefined),
-      `must give groupIds, names, vpcIds or tags. To match every group, ${owner === 'route' ? 'leave match out' : 'write names: ["*"]'}`,
+      `must give groupIds, names, vpcIds, tags, accounts or regions. To match every group, ${owner === 'route' ? 'leave match out' : 'write names: ["*"]'}`,
     )
     .describe('All that are given must match.');
 }
@@ -202,6 +205,7 @@ export const settingsSchema = z
       .array(maintainer)
       .default([])
       .describe('Roles that may also write to the bucket, the queue and the topic: ARNs, with * as a wildcard.'),
+    organization: organizationSchema.describe('Install in every account of these units, with one hub.').optional(),
     checks: checkChanges.default({}),
     overrides: z
       .array(override)
@@ -209,6 +213,12 @@ export const settingsSchema = z
       .describe('Exceptions for some groups. The last match wins, unless it has merge.'),
   })
   .check(({ value, issues }) => {
+    const restoring = value.overrides.findIndex((each) => each.mode === 'restore');
+    for (const [index, unit] of value.organization?.units.entries() ?? []) {
+      if (unit.mode !== 'alert' || restoring < 0) continue;
+      const message = `must not be alert while overrides[${restoring}] has mode: restore, since the guard there has no right to change a group`;
+      issues.push({ code: 'custom', path: ['organization', 'units', index, 'mode'], message, input: unit.mode });
+    }
     for (const [index, override] of value.overrides.entries()) {
       if (value.mode !== 'alert' || override.mode !== 'restore') continue;
       const message =
