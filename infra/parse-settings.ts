@@ -11,13 +11,16 @@ export class SettingsError extends Error {
   }
 }
 
+/** What an error calls settings that came from no file. */
+export const PROPS = 'the guardrail settings';
+
 const BOOLEANS = new Map([
   ...['true', 'yes', 'on'].map((word) => [word, true] as const),
   ...['false', 'no', 'off'].map((word) => [word, false] as const),
 ]);
 
 /** Validates what a user wrote, and fills in the defaults. Throws `SettingsError`. */
-export function parseSettings(value: unknown, source = 'the guardrail settings'): Settings {
+export function parseSettings(value: unknown, source = PROPS): Settings {
   return withDefaults(checkSettings(value, source));
 }
 

@@ -3,12 +3,12 @@ import { CfnSecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { Construct } from 'constructs';
 import { CHANNELS, destinationsOf } from '../core/policy/routes.js';
 import type { Settings } from '../core/policy/settings.js';
-import { SettingsError } from './parse-settings.js';
+import { PROPS, SettingsError } from './parse-settings.js';
 
 /** Only a token that stands for one string can be passed to the functions. */
 export function refuseUnusableTokens(props: object): void {
   const problems = Object.entries(props).flatMap(([key, value]) => unusableTokens(value, key));
-  if (problems.length > 0) throw new SettingsError('the guardrail settings', problems);
+  if (problems.length > 0) throw new SettingsError(PROPS, problems);
 }
 
 function unusableTokens(value: unknown, path: string): string[] {
@@ -19,6 +19,21 @@ function unusableTokens(value: unknown, path: string): string[] {
   return Object.entries(value).flatMap(([key, each]) =>
     Token.isUnresolved(key) ? [`${path} must not have a token as a key.`] : unusableTokens(each, `${path}.${key}`),
   );
+}
+
+/** Members' templates are rendered apart from the app, and deployed where none of its resources exist. */
+export function refuseTokensForMembers(needed: object): void {
+  const problems = Object.entries(needed)
+    .flatMap(([key, value]) => tokenPaths(value, key))
+    .map((path) => `${path} must be known at synth time, because other accounts need it. Give its text, not a token.`);
+  if (problems.length > 0) throw new SettingsError(PROPS, problems);
+}
+
+function tokenPaths(value: unknown, path: string): string[] {
+  if (Token.isUnresolved(value)) return [path];
+  if (Array.isArray(value)) return value.flatMap((each, index) => tokenPaths(each, `${path}[${index}]`));
+  if (value?.constructor !== Object) return [];
+  return Object.entries(value).flatMap(([key, each]) => tokenPaths(each, `${path}.${key}`));
 }
 
 /** CloudFormation would put a secret's value into the functions' environment, and no policy would match an ARN. */

@@ -1,6 +1,7 @@
 import { destinationsOf, getsEverything } from '../core/policy/routes.js';
 import type { Settings } from '../core/policy/settings.js';
 import { DAY } from '../core/time.js';
+import { isKnownRegion } from './organization/regions.js';
 
 /** Valid settings that are probably not what their author wants. The id lets a CDK app acknowledge the warning. */
 export function settingsWarnings(settings: Settings, hasOwnTopic: boolean, now: number): Map<string, string> {
@@ -27,5 +28,40 @@ export function settingsWarnings(settings: Settings, hasOwnTopic: boolean, now: 
       'probationSeconds should be longer than settleSeconds and deploySettleSeconds, or it is too late to restore a rule by the time its group has settled.',
     );
   }
-  return warnings;
+  return new Map([...warnings, ...organizationWarnings(settings)]);
+}
+
+function* organizationWarnings({ organization, createTrail, ...lists }: Settings): Iterable<[string, string]> {
+  if (!organization) return;
+  const { regions, excludeAccounts, existingBuckets } = organization;
+  for (const [index, region] of regions.entries()) {
+    if (isKnownRegion(region)) continue;
+    yield [
+      `newRegion${index}`,
+      `organization.regions[${index}] is ${region}, which this aws-cdk-lib does not know. Check its spelling.`,
+    ];
+  }
+  if (createTrail) {
+    yield [
+      'manyTrails',
+      'createTrail adds a trail in every account and region, and CloudTrail charges for each second copy. Leave it out if the organization has a trail.',
+    ];
+  }
+  for (const [index, { account }] of existingBuckets.entries()) {
+    if (!excludeAccounts.includes(account)) continue;
+    yield [
+      `unusedBucket${index}`,
+      `organization.existingBuckets[${index}] is of an excluded account, so nothing will use it.`,
+    ];
+  }
+  for (const list of ['overrides', 'routes'] as const) {
+    for (const [index, { match }] of lists[list].entries()) {
+      const stray = match?.regions?.find((region) => !regions.includes(region));
+      if (stray)
+        yield [
+          `strayRegion-${list}${index}`,
+          `${list}[${index}].match.regions has ${stray}, which is not one of organization.regions.`,
+        ];
+    }
+  }
 }

@@ -11,23 +11,27 @@ import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import type { Rule } from 'aws-cdk-lib/aws-events';
 import type { Queue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { invokeLine, type Order } from '../../core/alerts/commands.js';
 import { CHANNELS, type ChannelId, partName } from '../../core/policy/routes.js';
-import { controlFunctionName } from './functions.js';
-import type { Parts } from './parts.js';
+import type { AlarmTexts } from './alarm-texts.js';
+import type { StackParts } from './parts.js';
 
 /** A reminder may be delayed for 900 seconds on purpose, and that time counts towards its age. */
 const OLDEST_NORMAL_SECONDS = 900 + 120;
 
+interface AlarmOptions {
+  texts: AlarmTexts;
+  sweepRules: readonly Rule[];
+  channelDeadLetters?: ReadonlyMap<ChannelId, Queue>;
+  /** The hub notices a member's missing sweeps, and may have a pager that waits for each alarm's end. */
+  isMember?: boolean;
+}
+
 export function addAlarms(
   scope: Construct,
-  { settings, topic, queue, deadLetters }: Parts,
-  sweepRules: readonly Rule[],
-  channelDeadLetters: ReadonlyMap<ChannelId, Queue> = new Map(),
+  { settings, topic, queue, deadLetters }: StackParts,
+  { texts, sweepRules, channelDeadLetters = new Map(), isMember }: AlarmOptions,
 ): IAlarm[] {
   const stack = Stack.of(scope);
-  const line = (order: Order): string => invokeLine(stack.region, controlFunctionName(stack), order);
-  const sweepLine = line({ action: 'sweep' });
   const alarms: IAlarm[] = [];
   const add = (id: string, props: Pick<AlarmProps, 'metric' | 'threshold'> & Partial<AlarmProps>): Alarm => {
     // The name is the subject of the e-mail.
@@ -41,7 +45,8 @@ export function addAlarms(
     });
     alarm.addAlarmAction(new SnsAction(topic));
     // A page needs its end. Otherwise only the alarm that clears by itself says so, since a new alarm's first OK is sent too.
-    if (channelDeadLetters.has('pagerduty') || id === 'MissingSweepAlarm') alarm.addOkAction(new SnsAction(topic));
+    if (isMember || channelDeadLetters.has('pagerduty') || id === 'MissingSweepAlarm')
+      alarm.addOkAction(new SnsAction(topic));
     // By name, because moto has no alarms and refuses a template that asks for one's ARN.
     alarms.push(Alarm.fromAlarmName(alarm, 'ByName', alarmName));
     return alarm;
@@ -56,21 +61,21 @@ export function addAlarms(
 
   add('DeadLettersAlarm', {
     ...anyMessage(deadLetters),
-    alarmDescription: `sg-guardrail gave up on an event or cannot send an alert or write its ledger, so a change to a security group may have gone unjudged or untold. Find the error in the guard, the ledger or the channels function's log, and fix it. Run a sweep, then purge the dead-letter queue to clear this alarm. To run a sweep: ${sweepLine}`,
+    alarmDescription: texts.deadLetters,
   });
   add('QueueAgeAlarm', {
     metric: queue.metricApproximateAgeOfOldestMessage({ period }),
     threshold: OLDEST_NORMAL_SECONDS,
-    alarmDescription:
-      "sg-guardrail is not keeping up with its queue, so restores and alerts are late. Look for errors in the guard function's log, for Lambda throttling, and for a disabled SQS trigger.",
+    alarmDescription: texts.queueAge,
   });
   for (const [channel, kept] of channelDeadLetters) {
     const { name } = CHANNELS[channel];
     add(partName(channel, 'DeliveryAlarm'), {
       ...anyMessage(kept),
-      alarmDescription: `An sg-guardrail alert did not reach ${name}. It is tried for four days, and a copy is in the queue ${partName(channel, 'DeadLetters')}. Mend the channel, then purge that queue to clear this alarm. To see the channel's answer: ${line({ action: 'status' })}`,
+      alarmDescription: `An sg-guardrail alert did not reach ${name}. It is tried for four days, and a copy is in the queue ${partName(channel, 'DeadLetters')}. Mend the channel, then purge that queue to clear this alarm. To see the channel's answer: ${texts.statusLine}`,
     });
   }
+  if (isMember) return alarms;
   const missingSweep = add('MissingSweepAlarm', {
     metric: ownMetric(scope, 'Sweeps').with({ period: Duration.minutes(settings.sweepMinutes) }),
     comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
@@ -78,7 +83,7 @@ export function addAlarms(
     // Half an hour at least, since a large account's sweep can take many minutes.
     evaluationPeriods: Math.max(3, Math.ceil(30 / settings.sweepMinutes)),
     treatMissingData: TreatMissingData.BREACHING,
-    alarmDescription: `No sg-guardrail sweep has finished lately, so changes that raise no event go unnoticed. On a new install this clears with the first sweep. Otherwise check the sweep function's log, and that its schedule rule is enabled. To run a sweep and see its error: ${sweepLine}`,
+    alarmDescription: texts.missingSweep,
   });
   // Created last, so that the first sweep has the best chance of coming before the first evaluation.
   missingSweep.node.addDependency(...sweepRules);

@@ -10,17 +10,26 @@ const OLD_VERSION_DAYS = 30;
 const MESSAGE_DAYS = 14;
 const TRAIL_DAYS = 90;
 
-export function createBucket(scope: Construct, settings: Settings, key: IKey | undefined): IBucket {
-  if (settings.existingBucket) return Bucket.fromBucketName(scope, 'Snapshots', settings.existingBucket);
+export const PRIVATE_BUCKET: BucketProps = {
+  encryption: BucketEncryption.S3_MANAGED,
+  blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
+  enforceSSL: true,
+};
+
+/** A bucket's id in the stack, and its folders that expire after `historyDays`. */
+export interface BucketLayout {
+  id: string;
+  history: readonly string[];
+}
+
+export function createBucket(scope: Construct, { id, history }: BucketLayout, settings: Settings, key?: IKey): IBucket {
+  if (settings.existingBucket) return Bucket.fromBucketName(scope, id, settings.existingBucket);
   const expiration = Duration.days(settings.historyDays);
-  const bucket = retainedBucket(scope, 'Snapshots', {
+  const bucket = retainedBucket(scope, id, {
     versioned: true,
     ...(key && { encryption: BucketEncryption.KMS, encryptionKey: key, bucketKeyEnabled: true }),
     lifecycleRules: [
-      { id: 'snapshots', prefix: 'snapshots/', expiration },
-      { id: 'incidents', prefix: 'incidents/', expiration },
-      { id: 'ledger', prefix: 'ledger/', expiration },
-      { id: 'notices', prefix: 'notices/', expiration },
+      ...history.map((folder) => ({ id: folder, prefix: `${folder}/`, expiration })),
       { id: 'messages', prefix: 'channels/messages/', expiration: Duration.days(MESSAGE_DAYS) },
       {
         id: 'old-versions',
@@ -45,11 +54,5 @@ export function createTrail(scope: Construct): void {
 }
 
 function retainedBucket(scope: Construct, id: string, props: BucketProps): Bucket {
-  return new Bucket(scope, id, {
-    encryption: BucketEncryption.S3_MANAGED,
-    blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
-    enforceSSL: true,
-    removalPolicy: RemovalPolicy.RETAIN,
-    ...props,
-  });
+  return new Bucket(scope, id, { ...PRIVATE_BUCKET, removalPolicy: RemovalPolicy.RETAIN, ...props });
 }

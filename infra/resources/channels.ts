@@ -1,16 +1,16 @@
 import { ArnFormat, Duration, Stack } from 'aws-cdk-lib';
-import { type IRole, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
-import { Subscription, SubscriptionProtocol } from 'aws-cdk-lib/aws-sns';
+import type { IRole } from 'aws-cdk-lib/aws-iam';
+import { type Function as Lambda, RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
 import type { Queue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
 import { type ChannelId, type Destination, destinationsOf, partName } from '../../core/policy/routes.js';
 import { type ChannelVariable, deadLettersVariable } from '../../functions/aws/deployment.js';
-import { createRole, type Functions } from './functions.js';
+import { type CreateFunction, createRole } from './function-factory.js';
 import { USE_KEY } from './key.js';
-import type { Parts } from './parts.js';
+import type { StackParts } from './parts.js';
 import { allow, RECEIVING } from './permissions.js';
 import { createQueue } from './queues.js';
+import { subscribeFunction } from './topic.js';
 import { refuseOtherSenders, WRITER_PATH } from './writers.js';
 
 export interface Channels {
@@ -19,7 +19,11 @@ export interface Channels {
 }
 
 /** The one function for all channels, with its queue of retries. An install without a channel gets none of it. */
-export function addChannels(scope: Construct, parts: Parts, { create, control }: Functions): Channels | undefined {
+export function addChannels(
+  scope: Construct,
+  parts: StackParts,
+  { create, control }: { create: CreateFunction; control?: Lambda },
+): Channels | undefined {
   const { settings, topic, key, bucket, deadLetters } = parts;
   const destinations = destinationsOf(settings);
   if (destinations.length === 0) return undefined;
@@ -54,24 +58,18 @@ export function addChannels(scope: Construct, parts: Parts, { create, control }:
   for (const [channel, { queueUrl }] of kept) channels.addEnvironment(deadLettersVariable(channel), queueUrl);
   channels.addEventSourceMapping('Queue', { eventSourceArn: queue.queueArn, batchSize: 1 });
 
-  channels.addPermission('Topic', { principal: new ServicePrincipal('sns.amazonaws.com'), sourceArn: topic.topicArn });
-  const subscription = new Subscription(scope, 'ChannelsSubscription', {
-    topic,
-    protocol: SubscriptionProtocol.LAMBDA,
-    endpoint: channels.functionArn,
-    deadLetterQueue: deadLetters,
-  });
-  // With its permission, which is a child of the function.
-  subscription.node.addDependency(channels);
+  subscribeFunction(scope, topic, channels, deadLetters);
 
-  control.addEnvironment('CHANNELS_FUNCTION_NAME' satisfies ChannelVariable, channels.functionName);
-  allow(control.grantPrincipal, ['lambda:InvokeFunction'], [channels.functionArn]);
-  allow(control.grantPrincipal, ['s3:GetObject'], [bucket.arnForObjects('channels/state/*')]);
+  if (control) {
+    control.addEnvironment('CHANNELS_FUNCTION_NAME' satisfies ChannelVariable, channels.functionName);
+    allow(control.grantPrincipal, ['lambda:InvokeFunction'], [channels.functionArn]);
+    allow(control.grantPrincipal, ['s3:GetObject'], [bucket.arnForObjects('channels/state/*')]);
+  }
   return { role, deadLetters: kept };
 }
 
 /** It talks to the internet, so it can neither read nor write what the guard restores from. */
-function permitChannels(role: IRole, { bucket, key }: Parts, destinations: readonly Destination[]): void {
+function permitChannels(role: IRole, { bucket, key }: StackParts, destinations: readonly Destination[]): void {
   const stack = Stack.of(role);
   // Without ListBucket, S3 answers 403 for a key that does not exist.
   allow(role, ['s3:ListBucket'], [bucket.bucketArn]);

@@ -1,17 +1,13 @@
-import { Duration, Names, RemovalPolicy, Stack, Token } from 'aws-cdk-lib';
-import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { Architecture, type FunctionOptions, Function as Lambda, RecursiveLoop, Runtime } from 'aws-cdk-lib/aws-lambda';
-import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { Duration, Names, Stack, Token } from 'aws-cdk-lib';
+import type { Role } from 'aws-cdk-lib/aws-iam';
+import { type Function as Lambda, RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import type { DeploymentVariable } from '../../functions/aws/deployment.js';
-import { type FunctionName, VERSION } from '../bundles.js';
-import { splitSettings } from '../settings-tokens.js';
-import { functionCode } from './function-code.js';
+import type { FunctionName } from '../bundles.js';
+import { type CreateFunction, createRole, functionFactory } from './function-factory.js';
 import type { Parts } from './parts.js';
-import { allow, permitControl, permitGuard, permitReader, permitSweep } from './permissions.js';
+import { permitControl, permitGuard, permitReader, permitSweep } from './permissions.js';
 import { WRITER_PATH } from './writers.js';
-
-export type CreateFunction = (name: FunctionName, role: Role, options: FunctionOptions) => Lambda;
 
 export interface Functions {
   guard: Lambda;
@@ -24,7 +20,7 @@ export interface Functions {
   create: CreateFunction;
 }
 
-export function createFunctions(scope: Construct, parts: Parts): Functions {
+export function createFunctions(scope: Construct, parts: Parts, variables: Record<string, string>): Functions {
   const roles = {
     guard: createRole(scope, 'guard', WRITER_PATH),
     sweep: createRole(scope, 'sweep', WRITER_PATH),
@@ -38,42 +34,13 @@ export function createFunctions(scope: Construct, parts: Parts): Functions {
   permitReader(readerRole, parts);
 
   const stack = Stack.of(scope);
-  const variables: Record<DeploymentVariable, string> = {
-    VERSION,
-    ACCOUNT: stack.account,
-    REGION: stack.region,
-    PARTITION: stack.partition,
-    STACK_NAME: stack.stackName,
-    BUCKET_NAME: parts.bucket.bucketName,
-    QUEUE_URL: parts.queue.queueUrl,
+  const own = {
     LEDGER_QUEUE_URL: parts.ledgerQueue.queueUrl,
-    DEAD_LETTER_QUEUE_URL: parts.deadLetters.queueUrl,
-    TOPIC_ARN: parts.topic.topicArn,
     CONTROL_FUNCTION_NAME: controlFunctionName(stack),
     GUARD_ROLE_ARN: roles.guard.roleArn,
     CONTROL_ROLE_ARN: roles.control.roleArn,
-  };
-  const { file, environment } = splitSettings(parts.settings);
-
-  const create: CreateFunction = (name, role, options) => {
-    const logGroup = new LogGroup(scope, idOf(name, 'Logs'), {
-      retention: RetentionDays.THREE_MONTHS,
-      removalPolicy: RemovalPolicy.DESTROY,
-    });
-    allow(role, ['logs:CreateLogStream', 'logs:PutLogEvents'], [logGroup.logGroupArn]);
-    return new Lambda(scope, idOf(name), {
-      code: functionCode(scope, name, name === 'ledger' ? '{}' : file),
-      handler: 'index.handler',
-      runtime: Runtime.NODEJS_24_X,
-      architecture: Architecture.ARM_64,
-      // Memory buys CPU, and so a shorter cold start.
-      memorySize: 1024,
-      environment: { ...variables, ...environment },
-      role,
-      logGroup,
-      ...options,
-    });
-  };
+  } satisfies Partial<Record<DeploymentVariable, string>>;
+  const create = functionFactory(scope, parts, { ...own, ...variables });
 
   return {
     guard: create('guard', roles.guard, {
@@ -88,7 +55,7 @@ export function createFunctions(scope: Construct, parts: Parts): Functions {
     }),
     control: create('control', roles.control, {
       description: 'sg-guardrail: restore, accept, pause, status and the other requests of operators',
-      functionName: variables.CONTROL_FUNCTION_NAME,
+      functionName: own.CONTROL_FUNCTION_NAME,
       timeout: Duration.minutes(2),
     }),
     reader: create('reader', readerRole, {
@@ -99,10 +66,6 @@ export function createFunctions(scope: Construct, parts: Parts): Functions {
     roles: Object.values(roles),
     create,
   };
-}
-
-export function createRole(scope: Construct, name: FunctionName, path?: string): Role {
-  return new Role(scope, idOf(name, 'Role'), { assumedBy: new ServicePrincipal('lambda.amazonaws.com'), path });
 }
 
 /** Chosen here because a function cannot refer to itself, and so that the command in an old alert stays right. */
@@ -116,8 +79,4 @@ function fixedName(stack: Stack, name: FunctionName): string {
   const maxLength = 64 - suffix.length;
   const fits = !Token.isUnresolved(stack.stackName) && stack.stackName.length <= maxLength;
   return (fits ? stack.stackName : Names.uniqueResourceName(stack, { maxLength })) + suffix;
-}
-
-function idOf(name: FunctionName, part = ''): string {
-  return name.charAt(0).toUpperCase() + name.slice(1) + part;
 }

@@ -2,21 +2,21 @@ import { Duration } from 'aws-cdk-lib';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { Function as Lambda } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
-import { createRole, type Functions } from './functions.js';
+import { createRole } from './function-factory.js';
+import type { Functions } from './functions.js';
 import { USE_KEY } from './key.js';
 import type { Parts } from './parts.js';
-import { allow, RECEIVING } from './permissions.js';
+import { allow, objectsIn, RECEIVING } from './permissions.js';
 import { WRITER_PATH } from './writers.js';
 
 /** The function that writes the ledger, from a queue of its own so that no restore waits for it. */
 export function addLedger(scope: Construct, parts: Parts, { create }: Functions): { role: IRole; ledger: Lambda } {
   const { bucket, ledgerQueue, deadLetters, key } = parts;
   const role = createRole(scope, 'ledger', WRITER_PATH);
-  const objects = (...folders: string[]): string[] => folders.map((folder) => bucket.arnForObjects(`${folder}/*`));
   // Without ListBucket, S3 answers 403 for a key that does not exist.
   allow(role, ['s3:ListBucket'], [bucket.bucketArn]);
-  allow(role, ['s3:GetObject'], objects('ledger', 'groups', 'incidents'));
-  allow(role, ['s3:PutObject'], objects('ledger'));
+  allow(role, ['s3:GetObject'], objectsIn(bucket, 'ledger', 'groups', 'incidents'));
+  allow(role, ['s3:PutObject'], objectsIn(bucket, 'ledger'));
   // A call in the default VPC may give only its group's name.
   allow(role, ['ec2:DescribeSecurityGroups'], ['*']);
   allow(role, RECEIVING, [ledgerQueue.queueArn]);

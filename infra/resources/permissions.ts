@@ -1,5 +1,6 @@
 import { Stack } from 'aws-cdk-lib';
 import { type IPrincipal, type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { USE_KEY } from './key.js';
 import type { Parts } from './parts.js';
 
@@ -21,11 +22,7 @@ export function permitGuard(role: IRole, parts: Parts): void {
 
 export function permitSweep(role: IRole, parts: Parts): void {
   permitWatching(role, parts);
-  allow(
-    role,
-    ['s3:DeleteObject'],
-    ['groups/*', 'notices/*'].map((keys) => parts.bucket.arnForObjects(keys)),
-  );
+  allow(role, ['s3:DeleteObject'], objectsIn(parts.bucket, 'groups', 'notices'));
   permitHealthChecks(role, parts);
 }
 
@@ -40,12 +37,7 @@ export function permitReader(role: IRole, parts: Parts): void {
   const { bucket, key } = parts;
   permitLooking(role, parts);
   permitHealthChecks(role, parts);
-  const folders = ['groups', 'snapshots', 'state', 'ledger', 'channels/state'];
-  allow(
-    role,
-    ['s3:GetObject'],
-    folders.map((folder) => bucket.arnForObjects(`${folder}/*`)),
-  );
+  allow(role, ['s3:GetObject'], objectsIn(bucket, 'groups', 'snapshots', 'state', 'ledger', 'channels/state'));
   if (key) allow(role, ['kms:Decrypt'], [key.keyArn]);
 }
 
@@ -56,6 +48,10 @@ export function allow(
   conditions?: Record<string, unknown>,
 ): void {
   role.addToPrincipalPolicy(new PolicyStatement({ actions, resources, conditions }));
+}
+
+export function objectsIn(bucket: IBucket, ...folders: string[]): string[] {
+  return folders.map((folder) => bucket.arnForObjects(`${folder}/*`));
 }
 
 function permitLooking(role: IRole, { bucket }: Parts): void {
@@ -81,8 +77,7 @@ function permitHealthChecks(role: IRole, parts: Parts): void {
 function permitWatching(role: IRole, parts: Parts): void {
   const { bucket, queue, ledgerQueue, topic, key } = parts;
   permitLooking(role, parts);
-  const objects = BUCKET_FOLDERS.map((folder) => bucket.arnForObjects(`${folder}/*`));
-  allow(role, ['s3:GetObject', 's3:PutObject'], objects);
+  allow(role, ['s3:GetObject', 's3:PutObject'], objectsIn(bucket, ...BUCKET_FOLDERS));
   allow(role, ['sqs:SendMessage'], [queue.queueArn, ledgerQueue.queueArn]);
   topic.grantPublish(role);
   if (key) allow(role, USE_KEY, [key.keyArn]);

@@ -1,7 +1,9 @@
 import { Stack, Token } from 'aws-cdk-lib';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
+import type { Function as Lambda } from 'aws-cdk-lib/aws-lambda';
 import { type ITopic, Subscription, SubscriptionProtocol, Topic } from 'aws-cdk-lib/aws-sns';
+import type { Queue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
 
 export function createTopic(scope: Construct, key: IKey | undefined): ITopic {
@@ -29,4 +31,19 @@ export function addEmails(scope: Construct, topic: ITopic, addresses: readonly s
     const id = `Email ${Token.isUnresolved(endpoint) ? index : endpoint}`;
     new Subscription(scope, id, { topic, endpoint, protocol: SubscriptionProtocol.EMAIL });
   }
+}
+
+export function subscribeFunction(scope: Construct, topic: ITopic, subscriber: Lambda, deadLetterQueue: Queue): void {
+  subscriber.addPermission('Topic', {
+    principal: new ServicePrincipal('sns.amazonaws.com'),
+    sourceArn: topic.topicArn,
+  });
+  const subscription = new Subscription(scope, `${subscriber.node.id}Subscription`, {
+    topic,
+    protocol: SubscriptionProtocol.LAMBDA,
+    endpoint: subscriber.functionArn,
+    deadLetterQueue,
+  });
+  // With its permission, which is a child of the function.
+  subscription.node.addDependency(subscriber);
 }

@@ -2,7 +2,7 @@ import { Stack } from 'aws-cdk-lib';
 import { AnyPrincipal, Effect, type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Queue } from 'aws-cdk-lib/aws-sqs';
 import type { Settings } from '../../core/policy/settings.js';
-import type { Parts } from './parts.js';
+import type { StackParts } from './parts.js';
 
 /** Retained buckets name this path in their policies. Under another path, a reinstall could not write to them. */
 export const WRITER_PATH = '/sg-guardrail/';
@@ -12,13 +12,13 @@ export const WRITER_PATH = '/sg-guardrail/';
  * The dead-letter queues stay open: nothing acts on their messages, and a Deny there could lose an event.
  */
 export function refuseOtherWriters(
-  { settings, bucket, queue, ledgerQueue, topic }: Parts,
+  { settings, bucket, queue, ledgerQueue, topic }: StackParts & { ledgerQueue?: Queue },
   roles: readonly IRole[],
   ownsTopic: boolean,
   bucketOnlyRoles: readonly IRole[],
 ): void {
   const writers = writersOf(roles, settings);
-  for (const each of [queue, ledgerQueue]) refuseOtherSenders(each, roles, settings);
+  for (const each of [queue, ledgerQueue]) if (each) refuseOtherSenders(each, roles, settings);
   if (ownsTopic) topic.addToResourcePolicy(denyAllBut(writers, ['sns:Publish'], topic.topicArn));
   if (settings.existingBucket) return;
   // The path is for later installs. This one's roles are named as well, since an app's aspect may move them elsewhere.
@@ -33,16 +33,20 @@ export function refuseOtherWriters(
   );
 }
 
-export function refuseOtherSenders(queue: Queue, roles: readonly IRole[], settings: Settings): void {
+export function refuseOtherSenders(
+  queue: Queue,
+  roles: readonly IRole[],
+  settings: Pick<Settings, 'maintainers'>,
+): void {
   queue.addToResourcePolicy(denyAllBut(writersOf(roles, settings), ['sqs:SendMessage'], queue.queueArn));
 }
 
-function writersOf(roles: readonly IRole[], { maintainers }: Settings): string[] {
+function writersOf(roles: readonly IRole[], { maintainers }: Pick<Settings, 'maintainers'>): string[] {
   return [...roles.map(({ roleArn }) => roleArn), ...maintainers.map(inAnyRegion)];
 }
 
 /** A policy compares the whole ARN, and an Identity Center role's path names a region everywhere but in us-east-1. */
-function inAnyRegion(arn: string): string {
+export function inAnyRegion(arn: string): string {
   return arn.replace(/:role\/(aws-reserved\/.*)?(?=AWSReservedSSO_)/, ':role/aws-reserved/sso.amazonaws.com/*');
 }
 

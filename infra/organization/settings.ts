@@ -1,0 +1,31 @@
+import type { Organization } from '../../core/policy/organization.js';
+import type { Settings } from '../../core/policy/settings.js';
+import { PROPS, SettingsError } from '../parse-settings.js';
+import { regionProblems } from './regions.js';
+
+export type OrganizationSettings = Settings & { organization: Organization };
+
+/** Checks what the schema cannot know. Throws `SettingsError`. */
+export function checkOrganization(settings: Settings, hubAccount?: string): OrganizationSettings {
+  const { organization } = settings;
+  if (!organization) {
+    throw new SettingsError(PROPS, [
+      'organization is missing. For one account and region, use SecurityGroupGuardrail.',
+    ]);
+  }
+  const problems = [...regionProblems(organization), ...operatorProblems(organization, hubAccount)];
+  if (problems.length > 0) throw new SettingsError(PROPS, problems);
+  return { ...settings, organization };
+}
+
+/** Members trust only the hub's account, so a role of another would be refused when it is needed. */
+function operatorProblems({ operators }: Organization, hubAccount: string | undefined): string[] {
+  const accounts = operators.map((arn) => arn.split(':')[4]);
+  const expected = hubAccount ?? accounts[0];
+  const whose = hubAccount ? 'the hub is in' : 'operators[0] of';
+  return accounts.flatMap((account, index) =>
+    account === expected
+      ? []
+      : `organization.operators[${index}] is a role of account ${account}, and ${whose} ${expected}. Only roles of the hub's account may act in members.`,
+  );
+}
