@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { STSClient, type STSClientConfig } from '@aws-sdk/client-sts';
 import { ProxyAgent } from 'proxy-agent';
 import { plainText } from '../core/alerts/plain-text.js';
+import { operatorRoleName } from '../core/hub-names.js';
+import { REGION_NAME } from '../core/policy/match.js';
 import { SECOND } from '../core/time.js';
 import { BadInput } from '../files/bad-input.js';
 import { CA_BUNDLE } from '../files/limits.js';
@@ -14,6 +16,8 @@ import { EXIT, Failure } from './failure.js';
 export interface AwsAccess {
   profile?: string;
   region: string;
+  /** Set when the credentials are those of a member's operator role: whose it is, and who assumed it. */
+  member?: { account: string; operator: string };
   credentials: STSClientConfig['credentials'];
   requestHandler: {
     connectionTimeout: number;
@@ -24,17 +28,16 @@ export interface AwsAccess {
   };
 }
 
-const REGION = /^[a-z]{2,4}(-[a-z]+)+-\d+$/;
 const DENIED = /^(AccessDenied(Exception)?|UnauthorizedOperation)$/;
 const BAD_CREDENTIALS =
   /^(ExpiredToken(Exception)?|RequestExpired|AuthFailure|InvalidClientTokenId|UnrecognizedClientException|SignatureDoesNotMatch|InvalidSignatureException)$/;
 
-/** Throws a one-line `Failure` when there are no credentials or no region. */
-export async function awsAccess(options: { profile?: string; region?: string }): Promise<AwsAccess> {
+/** The user's own credentials. Throws a one-line `Failure` when there are none, or no region. */
+export async function ownAccess(options: { profile?: string; region?: string }): Promise<AwsAccess> {
   // The SDK's notice about future Node versions is for whoever builds this package, not for its users.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   const named = options.region ?? (await configuredRegion(options.profile));
-  if (named !== undefined && !REGION.test(named)) {
+  if (named !== undefined && !REGION_NAME.test(named)) {
     throw new Failure(EXIT.badInput, `"${plainText(named)}" is not a region. Give one such as eu-west-1.`);
   }
   const agent = new ProxyAgent({ ca: readCaBundle(await caBundlePath(options.profile)), keepAlive: true });
@@ -103,6 +106,10 @@ export function noneIfRefused(failure: Failure): never[] {
 }
 
 function awsFailure(permission: string, cause: NodeJS.ErrnoException): Failure {
+  if (DENIED.test(cause.name) && cause.message.includes(`/${operatorRoleName('')}`) && !permission.startsWith('sts:')) {
+    const message = `The operator role that --account assumes is not allowed ${permission}. Use that account's own credentials.`;
+    return new Failure(EXIT.noAccess, message, { cause });
+  }
   if (DENIED.test(cause.name)) {
     const message = `These credentials are not allowed ${permission}. Ask for that permission, or pass another --profile.`;
     return new Failure(EXIT.noAccess, message, { cause });

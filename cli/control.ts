@@ -27,7 +27,7 @@ export function controlOf(access: AwsAccess, install: Install, terminal: Termina
   const control = invoker(access, install.controlFunctionName, 'control');
   const reader = install.readerFunctionName ? invoker(access, install.readerFunctionName, 'reader') : undefined;
   let isRefused = false;
-  let identity: Promise<string | undefined> | undefined;
+  let identity: Promise<string | undefined> | undefined = access.member && Promise.resolve(access.member.operator);
   const askIdentity = (): Promise<string | undefined> =>
     callerIdentity(
       { ...access, requestHandler: { ...access.requestHandler, requestTimeout: IDENTITY_PATIENCE } },
@@ -51,7 +51,11 @@ export function controlOf(access: AwsAccess, install: Install, terminal: Termina
   };
 }
 
-function invoker(access: AwsAccess, name: string, which: 'control' | 'reader'): Control {
+export function invoker(
+  access: AwsAccess,
+  name: string,
+  which: 'control' | 'reader' | 'overview',
+): <Answer>(payload: Payload) => Promise<Answer> {
   const config = { ...access, requestHandler: { ...access.requestHandler, requestTimeout: PATIENCE } };
   const retrying = new LambdaClient(config);
   // Invoke has no idempotency token, so a retry after a lost reply would act a second time.

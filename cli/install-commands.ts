@@ -10,11 +10,6 @@ export type ExitWith = (result: Promise<number>) => Promise<void>;
 /** The commands that work on a deployed guardrail. */
 export function addInstallCommands(program: Command, connect: () => Promise<Session>, exitWith: ExitWith): void {
   program
-    .command('status')
-    .description('show open incidents, quarantines, pauses and whether the guardrail can see')
-    .argument('[group]', `${GROUP}: read it afresh, and say what it lacks or whether a wipe would be restored`)
-    .action(async (group) => exitWith((await import('./commands/status.js')).status(await connect(), group)));
-  program
     .command('explain')
     .description('say why a group was or was not restored, and which settings apply to it')
     .argument('<group>', GROUP)

@@ -5,10 +5,10 @@ import {
   type Stack,
 } from '@aws-sdk/client-cloudformation';
 import { plainText } from '../core/alerts/plain-text.js';
+import { INSTALL_NAME, MEMBER_CONTROL_FUNCTION } from '../core/hub-names.js';
 import { type AwsAccess, awsErrorName, needing } from './aws-access.js';
 import { EXIT, Failure } from './failure.js';
 
-const USUAL_NAME = 'SgGuardrail';
 const OUTPUTS = ['ControlFunctionName', 'AlertTopicArn', 'SnapshotBucketName'];
 const PERMISSION = 'cloudformation:DescribeStacks';
 
@@ -21,8 +21,14 @@ export interface Install {
 
 /** The stack called `name`. Without a name: the stack of the usual name, or else the only one with our outputs. */
 export async function findInstall(access: AwsAccess, name: string | undefined): Promise<Install> {
+  // The operator role may not read stacks, and every member's function has the same name.
+  if (access.member) {
+    if (name !== undefined)
+      throw new Failure(EXIT.badInput, 'A member of an organization has one install. Leave --stack out.');
+    return { stackName: INSTALL_NAME, account: access.member.account, controlFunctionName: MEMBER_CONTROL_FUNCTION };
+  }
   const client = new CloudFormationClient(access);
-  const named = await stackCalled(client, name ?? USUAL_NAME);
+  const named = await stackCalled(client, name ?? INSTALL_NAME);
   const [found] = named.flatMap(asInstall);
   if (found) return found;
 
@@ -30,7 +36,8 @@ export async function findInstall(access: AwsAccess, name: string | undefined): 
   const [first, second] = installs;
   const names = installs.map((install) => install.stackName).join(', ');
   if (!first) {
-    const advice = 'Check --region and --profile, or deploy it with `cdk deploy`.';
+    const advice =
+      "Check --region and --profile, or deploy it with `cdk deploy`. From an organization's hub, pass --account.";
     throw new Failure(EXIT.noAccess, `No sg-guardrail stack was found in ${access.region}. ${advice}`);
   }
   if (name !== undefined) {

@@ -28,9 +28,11 @@ export function addPipelineCommands(
     .option('--before <file>', 'the deployed template, so that a template can show a loss')
     .option('--source <folder>', "the plan's .tf files, for each finding's file and line")
     .action(async (files, options, command) => {
-      const { profile, region } = program.opts<GlobalOptions>();
+      const { profile, account, region } = program.opts<GlobalOptions>();
       const format = chosenFormat(command) ?? 'text';
-      await exitWith((await import('./check/command.js')).runCheck(files, { ...options, format, profile, region }));
+      await exitWith(
+        (await import('./check/command.js')).runCheck(files, { ...options, format, profile, account, region }),
+      );
     });
   program
     .command('run')
@@ -53,10 +55,14 @@ export function addPipelineCommands(
     .argument('<file...>', 'a plan of the corrected code and, without --live, a listing of the rules')
     .option('--live', "read the account's rules, with read-only calls")
     .action(async (files, { live }, command) => {
-      const { json, profile, region } = program.opts<GlobalOptions>();
+      const { json, profile, account, region } = program.opts<GlobalOptions>();
       if (json) command.error('error: imports has no JSON output');
       await exitWith(
-        (await import('./imports/command.js')).runImports(files, { live, profile, region }, new Terminal(streams)),
+        (await import('./imports/command.js')).runImports(
+          files,
+          { live, profile, account, region },
+          new Terminal(streams),
+        ),
       );
     });
 }

@@ -1,9 +1,10 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { ACCOUNT_ID } from '../core/policy/match.js';
 import type { Clock } from '../functions/ports.js';
 import manifest from '../package.json' with { type: 'json' };
 import { EXIT, Failure } from './failure.js';
 import { chosenFormat } from './format-option.js';
-import { addInstallCommands, type ExitWith } from './install-commands.js';
+import { addInstallCommands, type ExitWith, GROUP } from './install-commands.js';
 import { addLedgerCommands } from './ledger-commands.js';
 import { addPipelineCommands } from './pipeline-commands.js';
 import type { GlobalOptions, Session } from './session.js';
@@ -14,6 +15,7 @@ import { type Streams, Terminal } from './terminal.js';
 const FOOTER = `
 Examples:
   sg-guardrail status
+  sg-guardrail status --org
   sg-guardrail restore inc-0123456789abcdef
   sg-guardrail explain orders-db
   sg-guardrail restore orders-db --at "2h ago"
@@ -34,6 +36,7 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
     .version(manifest.version)
     .option('--profile <name>', 'the AWS profile')
     .option('--region <region>', 'the AWS region')
+    .option('--account <id>', 'a member of the organization; for replay from files, the account to pick', accountId)
     .option('--stack <name>', 'the stack, where a region has several installs')
     .option('--json', 'answer in JSON')
     .addHelpText('after', FOOTER)
@@ -49,6 +52,12 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
     terminal = new Terminal(streams, options.json);
     return (await import('./session.js')).openSession(options, terminal, clock);
   };
+  const overview = async (): Promise<number> => {
+    const options = program.opts<GlobalOptions>();
+    terminal = new Terminal(streams, options.json);
+    return (await import('./commands/overview.js')).overview(options, terminal, clock);
+  };
+  addStatus(program, connect, overview, exitWith);
   addInstallCommands(program, connect, exitWith);
   addLedgerCommands(program, connect, exitWith);
   addPipelineCommands(program, connect, exitWith, streams);
@@ -66,16 +75,40 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
   }
 }
 
+function addStatus(
+  program: Command,
+  connect: () => Promise<Session>,
+  overview: () => Promise<number>,
+  exitWith: ExitWith,
+): void {
+  program
+    .command('status')
+    .description('show open incidents, quarantines, pauses and whether the guardrail can see')
+    .argument('[group]', `${GROUP}: read it afresh, and say what it lacks or whether a wipe would be restored`)
+    .option('--org', "every install of the organization, from the hub's account and region")
+    .action(async (group, { org }, command) => {
+      if (!org) return exitWith((await import('./commands/status.js')).status(await connect(), group));
+      const { account, stack } = program.opts<GlobalOptions>();
+      if ((group ?? account ?? stack) !== undefined)
+        command.error('error: --org takes no group, --account or --stack; for one member, leave --org out');
+      await exitWith(overview());
+    });
+}
+
+/** The console shows an id as 1234-5678-9012. */
+function accountId(text: string): string {
+  const id = text.trim().replaceAll('-', '');
+  if (!ACCOUNT_ID.test(id)) throw new InvalidArgumentError("Give the account's id, which has 12 digits.");
+  return id;
+}
+
 function addReplay(program: Command, exitWith: ExitWith, streams: Streams, clock: Clock): void {
   program
     .command('replay')
     .description('show what the guardrail would have done in your account; needs no install')
     .argument('[path...]', "CloudTrail's logs and describe-security-groups output, as files or folders")
     .addOption(
-      new Option('--live', "read the last 90 days and today's groups, with read-only calls").conflicts([
-        'account',
-        'listedAt',
-      ]),
+      new Option('--live', "read the last 90 days and today's groups, with read-only calls").conflicts('listedAt'),
     )
     .option('--since <time>', 'start later, such as "30 days ago"')
     .option('--policy <file>', 'the settings to apply')
@@ -83,13 +116,12 @@ function addReplay(program: Command, exitWith: ExitWith, streams: Streams, clock
       new Option('--format <format>', 'by default as --out ends, or else text').choices(['text', 'json', 'html']),
     )
     .option('--out <file>', 'write to this file, and not to standard output')
-    .option('--account <id>', 'the account, where the logs have several')
     .option('--listed-at <time>', "when the groups were listed (default: the file's time)")
     .action(async (paths, options, command) => {
       if (paths.length > 0 === Boolean(options.live))
         command.error('error: name the logs and a listing of the groups, or pass --live, one of the two');
-      const { profile, region } = program.opts<GlobalOptions>();
-      const request = { ...options, format: chosenFormat(command), profile, region };
+      const { profile, account, region } = program.opts<GlobalOptions>();
+      const request = { ...options, format: chosenFormat(command), profile, account, region };
       await exitWith((await import('./replay/command.js')).runReplay(paths, request, new Terminal(streams), clock));
     });
 }

@@ -1,7 +1,8 @@
 import { PROGRAM } from '../core/alerts/commands.js';
 import { plainText } from '../core/alerts/plain-text.js';
 import type { Clock } from '../functions/ports.js';
-import { type AwsAccess, awsAccess } from './aws-access.js';
+import { awsAccess } from './account-access.js';
+import type { AwsAccess } from './aws-access.js';
 import { type Control, controlOf } from './control.js';
 import { findInstall, type Install } from './install.js';
 import type { Terminal } from './terminal.js';
@@ -10,6 +11,7 @@ import { flagsText } from './text/commands.js';
 export interface GlobalOptions {
   profile?: string;
   region?: string;
+  account?: string;
   stack?: string;
   json?: boolean;
 }
@@ -23,22 +25,22 @@ export interface Session {
   control: Control;
   /** A command to copy, which reaches the same install as this one. */
   commandLine(words: string): string;
-  /** The same for a line from the control function, which knows its region but not the user's profile or stack. */
+  /** The same for a line from the control function, which knows its region but not the user's profile, account or stack. */
   forThisInstall(line: string): string;
 }
 
 export async function openSession(options: GlobalOptions, terminal: Terminal, clock: Clock): Promise<Session> {
   const access = await awsAccess(options);
   const install = await findInstall(access, options.stack);
-  const { profile, region, stack } = options;
+  const { profile, account, region, stack } = options;
   return {
     terminal,
     clock,
     access,
     install,
     control: controlOf(access, install, terminal),
-    commandLine: (words) => `${PROGRAM} ${words}${flagsText({ profile, region, stack })}`,
-    forThisInstall: (line) => `${plainText(line)}${flagsText({ profile, stack })}`,
+    commandLine: (words) => `${PROGRAM} ${words}${flagsText({ profile, account, region, stack })}`,
+    forThisInstall: (line) => `${plainText(line)}${flagsText({ profile, account, stack })}`,
   };
 }
 

@@ -21,6 +21,9 @@ export interface Services {
   isReadOnly?: boolean;
 }
 
+/** What it takes to send alerts. A hub has neither EC2 nor a ledger. */
+export type Publishing = Omit<Services, 'ec2' | 'ledger'> & Partial<Services>;
+
 /** The guard's bundle does without these. */
 export interface SweepServices extends Services {
   /** The release that is deployed. */
@@ -33,6 +36,6 @@ export interface ControlServices extends SweepServices {
   testChannels(test: ChannelTest): Promise<ChannelResult[]>;
 }
 
-export function contextOf({ settings, account, region, ownRoles, clock }: Services): Context {
+export function contextOf({ settings, account, region, ownRoles, clock }: Publishing): Context {
   return { settings, account, region, ownRoles, now: clock.now() };
 }

@@ -31,6 +31,7 @@ export interface CheckRequest {
   before?: string;
   source?: string;
   profile?: string;
+  account?: string;
   region?: string;
 }
 
@@ -62,7 +63,8 @@ async function reportOn(files: string[], options: CheckRequest, terminal: Termin
   if (files.length === 0 && !options.live) {
     throw new Failure(EXIT.badInput, 'Name a file to check, or - for standard input, or pass --live.');
   }
-  const { settings } = settingsFrom(options.policy);
+  const { account, region } = options;
+  const settings = { ...settingsFrom(options.policy).settings, home: { account, region } };
   let baseline = options.baseline === undefined ? [] : readBaseline(options.baseline);
   // Only --source pays for loading the parser, and only --live for the SDK.
   const source =

@@ -1,6 +1,4 @@
 import { plainText } from '../../core/alerts/plain-text.js';
-import { counted } from '../../core/counted.js';
-import { destinationName } from '../../core/policy/routes.js';
 import type { Cut, Forecast, GroupStatus, Status } from '../../functions/control/answers.js';
 import { cutOf } from '../cut.js';
 import { EXIT } from '../failure.js';
@@ -9,7 +7,7 @@ import { pagesOf } from '../pages.js';
 import { type Session, whereText } from '../session.js';
 import { openLines } from '../status/open.js';
 import type { Colours } from '../terminal.js';
-import { audienceText } from '../text/audience.js';
+import { audienceLines, isHeard } from '../text/audience.js';
 import { pauseText } from '../text/pauses.js';
 import { row } from '../text/row.js';
 import { accessText, countsText, groupText } from '../text/rules.js';
@@ -25,8 +23,7 @@ export async function status(session: Session, group: string | undefined): Promi
     '',
     ...openLines(session, answer, colours),
   ]);
-  const unheard = answer.suspendedEmails.length + answer.failingChannels.length;
-  const isWorking = answer.trail.logging !== false && answer.subscriptions?.confirmed !== 0 && unheard === 0;
+  const isWorking = answer.trail.logging !== false && isHeard(answer);
   const faults =
     answer.open.length + answer.openNotShown + answer.unreadable.length + (answer.group?.missing.length ?? 0);
   return isWorking && faults === 0 ? EXIT.ok : EXIT.attention;
@@ -50,20 +47,7 @@ function installLines(answer: Status, now: number, colours: Colours): string[] {
     row('Mode', answer.mode === 'restore' ? 'restore' : yellow('alert: nothing is restored automatically')),
     row('Version', plainText(`${answer.version}, with settings ${answer.settingsVersion}`)),
     row('Trail', `${logging}. ${plainText(trail.detail)}`),
-    row('Alerts', audienceText(answer.subscriptions, colours)),
-    ...answer.suspendedEmails.map((address) =>
-      row('Suspended', red(`SNS no longer delivers to ${plainText(address)}`)),
-    ),
-    ...answer.failingChannels.map(({ since, why, waiting, ...destination }) =>
-      row(
-        'Undelivered',
-        red(
-          plainText(
-            `${counted(waiting, 'message')} for ${destinationName(destination)}, failing since ${momentText(since, now)}: ${why}`,
-          ),
-        ),
-      ),
-    ),
+    ...audienceLines(answer, now, colours),
     row('Last event', momentText(answer.lastEvent, now)),
     row('Last sweep', momentText(answer.lastSweep, now)),
     row(

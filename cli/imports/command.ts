@@ -13,6 +13,7 @@ import type { PlanInput } from './plan-input.js';
 import { stepsFor } from './steps.js';
 
 interface Options {
+  account?: string;
   live?: boolean;
   profile?: string;
   region?: string;

@@ -7,7 +7,8 @@ import { distinct } from '../../core/rules/diff.js';
 import type { Group } from '../../core/rules/group.js';
 import type { Rule } from '../../core/rules/rule.js';
 import { ec2Reads } from '../../functions/aws/ec2-reads.js';
-import { awsAccess, needing } from '../aws-access.js';
+import { type AccessOptions, awsAccess } from '../account-access.js';
+import { needing } from '../aws-access.js';
 import { readEach } from '../check/inputs.js';
 import { existingGroups } from '../check/model.js';
 import { SHOW_PLAN } from '../check/read/mistakes.js';
@@ -58,10 +59,7 @@ export async function readPlansAndRules(
   return { plans, live };
 }
 
-async function liveRules(
-  groupIds: string[],
-  options: { profile?: string; region?: string },
-): Promise<[string, Rule[]][]> {
+async function liveRules(groupIds: string[], options: AccessOptions): Promise<[string, Rule[]][]> {
   const client = new EC2Client({ ...(await awsAccess(options)), maxAttempts: 8 });
   const ec2 = ec2Reads(client, client);
   const wanted = new Set(groupIds);

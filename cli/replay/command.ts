@@ -42,7 +42,11 @@ export async function runReplay(
   const past = await readPast(paths, request, terminal, clock);
   terminal.progress(`Judging ${counted(past.calls.length, 'call')}`);
   const entries: Entry[][] = [];
-  const result = replay(past, settings, format === 'html' ? (some) => entries.push(some) : undefined);
+  const result = replay(
+    past,
+    { ...settings, home: { account: past.account, region: past.region } },
+    format === 'html' ? (some) => entries.push(some) : undefined,
+  );
 
   const isExposure = (rule: Rule): boolean =>
     openToWorld([rule], settings.checks['open-to-world'], past.prefixLists).length > 0;

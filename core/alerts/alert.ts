@@ -48,6 +48,9 @@ export const operatorSchema = z.object({
 });
 
 export const groupSummarySchema = z.object({
+  /** Only in a hub's digest, where an empty `groupId` means that the alert was about that whole install. */
+  account: z.optional(z.string()),
+  region: z.optional(z.string()),
   groupId: z.string(),
   groupName: z.optional(z.string()),
   incidentId: z.optional(z.string()),
@@ -137,6 +140,10 @@ export const alertSchema = z.object({
   suspendedEmail: z.optional(z.string()),
   /** No trail is logging, so the guardrail hears of no call. */
   noTrail: z.optional(z.boolean()),
+  /** An organization's hub sent it. It is about a member if it has a `controlFunction`, and otherwise about the hub or several. */
+  viaHub: z.optional(z.boolean()),
+  /** The hub hears no heartbeat of this install, has never heard one, or has been sent one of its alarms. */
+  trouble: z.optional(z.enum(['silent', 'missing', 'alarm'])),
   /** It comes from `test-alert`, and nothing is wrong. */
   test: z.optional(z.boolean()),
   /** Further facts, each a sentence. In a message without findings, the first says what happened. */
@@ -152,7 +159,7 @@ export const alertSchema = z.object({
       groups: z.array(groupSummarySchema),
     }),
   ),
-  /** The name of the function that the `aws lambda invoke` lines call. Added when the alert is published. */
+  /** The function that the `aws lambda invoke` lines call: its name, or from a hub its ARN. Added when the alert is published. */
   controlFunction: z.optional(z.string()),
   /** What to do next. Added when the alert is published, and worked out before anything is cut. */
   nextSteps: z.optional(z.array(stepSchema)),
@@ -178,5 +185,6 @@ export interface Install {
   account: string;
   region: string;
   partition: string;
-  controlFunctionName: string;
+  /** A hub has none. */
+  controlFunctionName?: string;
 }

@@ -12,7 +12,12 @@ export const PROGRAM = 'node_modules/.bin/sg-guardrail';
 const IDS_PER_LINE = 100;
 export const MAX_REVOKED_IDS = 1000;
 
+const FUNCTION_ARN = /^arn:[a-z-]+:lambda:[a-z0-9-]+:\d{12}:function:[\w-]+$/;
+
 type Id = string | null | undefined;
+
+/** Which install a line of our command line is for. The lines of a hub's alert name the account. */
+export type Target = Pick<Alert, 'region' | 'viaHub'> & { account?: string };
 
 /**
  * A field of a payload is the command line's flag of the same name, except that a group's or an incident's id is its
@@ -38,6 +43,11 @@ export function isId(value: Id): value is string {
   return /^\w[\w-]{0,63}$/.test(value ?? '');
 }
 
+/** The alert is about the hub itself, or about several members. */
+export function isOfHub({ viaHub, controlFunction }: Alert): boolean {
+  return viaHub === true && controlFunction === undefined;
+}
+
 export function statusOrder({ groupId }: Alert): Order {
   return { action: 'status', ...(groupId && { groupId }) };
 }
@@ -53,36 +63,46 @@ export function forceLine(
   target: { incidentId: string } | { groupId: string },
   { undo, keepExtra }: { undo?: boolean; keepExtra?: boolean } = {},
 ): string | undefined {
-  return orderLine(region, {
-    action: 'restore',
-    ...target,
-    ...(undo && { undo }),
-    force: true,
-    ...(keepExtra && { keepExtra }),
-  })[0];
+  return orderLine(
+    { region },
+    {
+      action: 'restore',
+      ...target,
+      ...(undo && { undo }),
+      force: true,
+      ...(keepExtra && { keepExtra }),
+    },
+  )[0];
 }
 
 // Each function below gives a list of shell lines, and an empty one if an id is absent or is not an id.
 
 /** The same order twice: for the AWS CLI and for ours. */
 export function controlLines(alert: Alert, order: Order): string[] {
-  return [...awsLine(alert, order), ...orderLine(alert.region, order)];
+  if (isOfHub(alert)) return order.action === 'status' ? overviewLine(alert.region) : [];
+  return [...awsLine(alert, order), ...orderLine(alert, order)];
 }
 
-function orderLine(region: string, order: Order): string[] {
+export function overviewLine(hubRegion: string): string[] {
+  return cliLine({ region: hubRegion }, ['status'], { org: true });
+}
+
+export function orderLine(target: Target, order: Order): string[] {
   const { action, groupId, incidentId, ...flags } = order;
   const hasTarget = 'groupId' in order || 'incidentId' in order;
-  return cliLine(region, hasTarget ? [action, incidentId ?? groupId] : [action], flags);
+  return cliLine(target, hasTarget ? [action, incidentId ?? groupId] : [action], flags);
 }
 
-export function awsLine({ region, controlFunction }: Alert, order: Order): string[] {
-  if (!isId(region) || !isId(controlFunction) || !Object.values(order).every(isSafe)) return [];
+export function awsLine({ region, controlFunction = '' }: Alert, order: Order): string[] {
+  const isFunction = FUNCTION_ARN.test(controlFunction) || isId(controlFunction);
+  if (!isId(region) || !isFunction || !Object.values(order).every(isSafe)) return [];
   return [invokeLine(region, controlFunction, order)];
 }
 
 /** A flag that is `true` takes no value. */
-export function cliLine(region: string, words: Id[], flags: Record<string, Id | number | true> = {}): string[] {
-  const options = Object.entries({ ...flags, region } as typeof flags);
+export function cliLine(target: Target, words: Id[], flags: Record<string, Id | number | true> = {}): string[] {
+  const { viaHub, account, region } = target;
+  const options = Object.entries({ ...flags, ...(viaHub && { account }), region } as typeof flags);
   if (!words.every(isId) || !options.every(([, value]) => isSafe(value))) return [];
   const given = options.map(([name, value]) => {
     const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;

@@ -41,11 +41,12 @@ function list(title: string, entries: readonly GroupSummary[]): Section {
 }
 
 function entryLine(entry: GroupSummary): string {
-  const { groupId, groupName, incidentId, severity, findings, holds, notes } = entry;
+  const { account, region, groupId, groupName, incidentId, severity, findings, holds, notes } = entry;
   const [first, second] = tellingFindings(findings);
   const only = first && !second ? `: ${shortLine(first.message, 140)}` : '';
   const what = first ? checkNames(findings) + only : shortLine(notes?.[0] ?? '', 140);
   return [
+    account && shortLine(`${account} ${region}`, 40),
     shortLine(groupId, 30) + (groupName ? ` "${shortLine(groupName, 60)}"` : ''),
     incidentId && shortLine(incidentId, 30),
     severity,

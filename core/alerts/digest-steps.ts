@@ -1,15 +1,18 @@
 import { counted } from '../counted.js';
 import type { Alert, GroupSummary, Step } from './alert.js';
-import { awsLine, cliLine, type Order } from './commands.js';
+import { awsLine, cliLine, isOfHub, type Order, orderLine } from './commands.js';
 import { acceptSteps, incidentRestore } from './restore-steps.js';
 import { endedBlocked, latestEntries, openEntries } from './standing.js';
 import { controlStep, step, UNASKED } from './step.js';
 
 export function digestSteps(alert: Alert, { groups }: NonNullable<Alert['digest']>): Step[] {
+  // A hub's digest is no incident of any member, so no restore takes its id.
+  if (isOfHub(alert))
+    return [...shareSteps(alert, groups), controlStep(alert, 'See every install.', { action: 'status' })];
   const review = step(
     'What was already wrong is not alerted again. The aws line sends a new digest. The check line lists all of it, with how to fix it:',
     awsLine(alert, { action: 'sweep', digest: true }),
-    cliLine(alert.region, ['check'], { live: true }),
+    cliLine(alert, ['check'], { live: true }),
   );
   return [
     ...openSteps(alert, openEntries(groups).length > 0),
@@ -21,7 +24,12 @@ export function digestSteps(alert: Alert, { groups }: NonNullable<Alert['digest'
 /** For one route's share of a digest. The digest's id would also restore or accept other teams' groups. */
 export function shareSteps(alert: Alert, groups: readonly GroupSummary[]): Step[] {
   return [
-    ...eachSteps(alert, openEntries(groups), 'Nobody has answered', 'If the change was not meant, restore'),
+    ...eachSteps(
+      alert,
+      openEntries(groups).filter(({ groupId }) => groupId),
+      'Nobody has answered',
+      'If the change was not meant, restore',
+    ),
     ...endedSteps(alert, groups),
   ];
 }
@@ -61,5 +69,9 @@ function eachSteps(
   const [first] = entries;
   if (!first) return [];
   const text = `${trouble} ${counted(entries.length, 'incident')}, listed below. ${remedy} each by its id, as here for the first.`;
-  return [controlStep(alert, text, { action: 'restore', incidentId: first.incidentId, ...flags })];
+  const { incidentId, account, region = alert.region } = first;
+  const order: Order = { action: 'restore', incidentId, ...flags };
+  return [
+    isOfHub(alert) ? step(text, orderLine({ viaHub: true, account, region }, order)) : controlStep(alert, text, order),
+  ];
 }

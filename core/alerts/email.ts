@@ -8,8 +8,8 @@ const SENTENCES_PER_SECTION = 15;
 const LIST_LINES = 200;
 
 /** SNS takes ASCII only, and fewer than 100 characters. */
-export function emailSubject({ headline }: Outline): string {
-  return shortened(`[sg-guardrail] ${headline.replace(/[^ -~]/gu, '?')}`, 99);
+export function emailSubject({ headline }: Outline, member?: string): string {
+  return shortened(`[sg-guardrail${member ? ` ${member}` : ''}] ${headline.replace(/[^ -~]/gu, '?')}`, 99);
 }
 
 export function emailBody(outline: Outline): string {

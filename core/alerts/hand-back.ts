@@ -46,9 +46,7 @@ function terraformSteps(alert: Alert, trouble: string, added: readonly Rule[]): 
   return [
     step(
       `${trouble} Save a new plan as plan.json. This line then writes the import blocks, and says what to run. Or follow the step for the way the code declares the rules.`,
-      cliLine(alert.region, ['imports'], { live: true }).map((line) =>
-        line.replace(' imports ', ' imports plan.json '),
-      ),
+      cliLine(alert, ['imports'], { live: true }).map((line) => line.replace(' imports ', ' imports plan.json ')),
     ),
     inlineStep(alert),
     ruleListStep(alert, added),

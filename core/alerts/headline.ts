@@ -86,7 +86,9 @@ function digestHeadline(alert: Alert, { kind, total, groups }: NonNullable<Alert
   const named = counted(total, 'group');
   const isOver = alert.state === 'closed' && openEntries(groups).length === 0;
   const over = leavesTrafficBlocked(alert) ? 'all closed, some traffic still blocked' : 'all closed';
-  if (kind === 'storm') return `Digest: a storm of alerts about ${named}, ${isOver ? over : 'with open incidents'}`;
+  const accounts = new Set(groups.flatMap(({ account }) => account ?? [])).size;
+  const scope = accounts > 0 ? `from ${counted(accounts, 'account')}` : `about ${named}`;
+  if (kind === 'storm') return `Digest: a storm of alerts ${scope}, ${isOver ? over : 'with open incidents'}`;
   if (kind === 'breaker')
     return isOver ? `Digest: the breaker held ${named}, ${over}` : `Not restored: the breaker held ${named}`;
   const failing = listLength(alert, 'digest.groups', groups);

@@ -1,18 +1,20 @@
 import { adviceSteps } from './advice.js';
 import type { Alert, Step } from './alert.js';
-import { cliLine, controlLines, statusOrder } from './commands.js';
+import { cliLine, controlLines, isOfHub, statusOrder } from './commands.js';
 import { digestSteps } from './digest-steps.js';
 import { handBackSteps } from './hand-back.js';
 import { operatorSteps, quarantineSteps } from './operator-steps.js';
 import { acceptSteps, forceSteps, incidentRestore, restoreSteps, undoStep, undoSteps } from './restore-steps.js';
 import { isStillBlocked } from './standing.js';
 import { controlStep, step } from './step.js';
+import { troubleSteps } from './trouble-steps.js';
 
 /** The most urgent first. */
 export function nextSteps(alert: Alert): Step[] {
   const { outcome, digest, operator, findings, holds, changes, missing, extra } = alert;
   if (alert.test) return [];
   if (outcome === 'resolved') return endedSteps(alert);
+  if (alert.trouble) return troubleSteps(alert);
   if (digest) return digestSteps(alert, digest);
   if (operator) return operatorSteps(alert, operator);
   if (holds.includes('quarantined') || findings.some(({ check }) => check === 'quarantine-broken')) {
@@ -24,9 +26,9 @@ export function nextSteps(alert: Alert): Step[] {
 
 /** Where to find what an alert had no room for. */
 export function theRest(alert: Alert): Step {
-  const { region, groupId, digest, snapshotBefore, snapshotAfter, snapshotKnownGood } = alert;
+  const { groupId, digest, snapshotBefore, snapshotAfter, snapshotKnownGood } = alert;
   const status = controlLines(alert, statusOrder(alert));
-  if (digest) return step('For every group:', cliLine(region, ['check'], { live: true }), status);
+  if (digest && !isOfHub(alert)) return step('For every group:', cliLine(alert, ['check'], { live: true }), status);
   if (!groupId) return step('For the present state:', status);
   const from = snapshotAfter ? snapshotBefore : (snapshotKnownGood ?? snapshotBefore);
   const range = { ...(from && { from }), ...(snapshotAfter && { to: snapshotAfter }) };

@@ -1,4 +1,5 @@
 import type { Alert, Install } from './alert.js';
+import { isOfHub } from './commands.js';
 import { cutToSize } from './cut-to-size.js';
 import { emailBody, emailSubject } from './email.js';
 import { nextSteps } from './next-steps.js';
@@ -15,10 +16,13 @@ export interface SnsMessage {
 
 /** People get text. Every other protocol gets `default`, so the JSON counts against SNS's limit only once. */
 export function snsMessage(alert: Alert, install: Install): SnsMessage {
-  const placed = { ...openIncidentsFirst(alert), controlFunction: install.controlFunctionName };
+  const placed = {
+    ...openIncidentsFirst(alert),
+    controlFunction: install.controlFunctionName ?? alert.controlFunction,
+  };
   const whole = { ...placed, nextSteps: nextSteps(placed) };
   const outline = alertOutline(whole, install.partition);
-  const Subject = emailSubject(outline);
+  const Subject = emailSubject(outline, alert.viaHub && !isOfHub(alert) ? alert.account : undefined);
   const email = emailBody(outline);
   const MessageAttributes = { outcome: { DataType: 'String', StringValue: alert.outcome } } as const;
   // AWS does not say whether a filter on the body reads a protocol's body or the whole message, so both have these

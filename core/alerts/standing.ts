@@ -29,3 +29,13 @@ export function standing({ severity, state, ending, flapping }: Alert): string {
   const detail = ending ?? (flapping && 'flapping');
   return `Severity: ${severity}. State: ${state}${detail ? ` (${detail})` : ''}.`;
 }
+
+/** A sweep's usual digest only repeats what was told before: no incident opens or ends by it. */
+export function isRecap({ digest, state }: Alert): boolean {
+  return digest?.kind === 'sweep' && state === 'closed' && !digest.groups.some(({ outcome }) => outcome);
+}
+
+/** How many groups the entries are about. In a hub's digest, a whole install counts as one too. */
+export function subjectCount(entries: readonly GroupSummary[]): number {
+  return new Set(entries.map(({ account, region, groupId }) => groupId || `${account} ${region}`)).size;
+}

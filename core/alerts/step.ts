@@ -12,7 +12,10 @@ export function step(text: string, ...commands: string[][]): Step {
 /** A step that the control function carries out. Its two lines do the same. */
 export function controlStep(alert: Alert, sentences: string, order: Order): Step {
   const commands = controlLines(alert, order);
-  return step(commands.length > 1 ? `${sentences} Use either line:` : sentences, commands);
+  const choice = alert.viaHub
+    ? "Use either line. The aws line needs that account's own credentials:"
+    : 'Use either line:';
+  return step(commands.length > 1 ? `${sentences} ${choice}` : sentences, commands);
 }
 
 export function revokeStep(alert: Alert, sentences: string, rules: readonly Rule[]): Step {

@@ -1,21 +1,19 @@
 import { type Alert, alertSchema, type State } from '../alerts/alert.js';
-import { isId } from '../alerts/commands.js';
+import { isId, isOfHub } from '../alerts/commands.js';
+import { isRecap } from '../alerts/standing.js';
 import type { Notification } from '../model/channel-state.js';
-import { type ChannelId, partName } from '../policy/routes.js';
-import type { Severity } from '../policy/severity.js';
+import type { Where } from '../policy/match.js';
+import { type ChannelId, partName, type Routable } from '../policy/routes.js';
 import { hash } from '../rules/fingerprint.js';
-import type { GroupInfo } from '../rules/group.js';
 import { type Alarm, alarmSchema } from './alarm.js';
 
 // A message of the topic, and what it says about incidents and alarms.
 
 /** That one incident or alarm was open or closed at some time. */
-export interface Word {
+export interface Word extends Routable {
   key: string;
   time: number;
   state: State;
-  severity: Severity;
-  group?: GroupInfo;
   /** Its position among a digest's entries. */
   entry?: number;
 }
@@ -43,7 +41,13 @@ export function readNews(notification: Notification, stackName: string): News {
   const alert = alertSchema.safeParse(json).data;
   if (alert) {
     const time = timeOf(alert.time);
-    return { ...known, time, alert, word: wordOf(alert, time), entries: entriesOf(alert, time) };
+    return {
+      ...known,
+      time,
+      alert,
+      word: wordOf(alert, time, isOfHub(alert) ? {} : alert),
+      entries: entriesOf(alert, time),
+    };
   }
   const alarm = alarmSchema.safeParse(json).data;
   if (alarm) {
@@ -79,24 +83,23 @@ function alarmWord({ AlarmArn, AlarmName, OldStateValue, NewStateValue }: Alarm,
     : { key, time, state: 'closed', severity: 'info' };
 }
 
-function entriesOf({ digest, state }: Alert, sentAt: number): Word[] {
-  const groups = digest?.groups ?? [];
-  // A sweep's usual digest repeats what was told before, and may have been overtaken by the time that it is sent.
-  if (digest?.kind === 'sweep' && state === 'closed' && !groups.some(({ outcome }) => outcome)) return [];
-  return groups.flatMap(({ incidentId, state, severity, time, ...group }, entry) => {
+function entriesOf(alert: Alert, sentAt: number): Word[] {
+  // It may have been overtaken by the time that it is sent.
+  if (isRecap(alert)) return [];
+  return (alert.digest?.groups ?? []).flatMap(({ incidentId, state, severity, time, ...group }, entry) => {
     if (!incidentId || !state || !severity) return [];
     // An entry whose alert could not be read has no time. It must not undo an end that is known.
     const at = Date.parse(time ?? '') || (state === 'open' ? 0 : sentAt);
-    return { ...wordOf({ ...group, incidentId, state, severity }, at), entry };
+    return { ...wordOf({ ...group, incidentId, state, severity }, at, group.account ? group : alert), entry };
   });
 }
 
 type Told = Pick<Alert, 'incidentId' | 'state' | 'severity' | 'groupId' | 'groupName' | 'vpcId' | 'groupTags'>;
 
-function wordOf(told: Told, time: number): Word {
+function wordOf(told: Told, time: number, { account, region }: Where): Word {
   const { incidentId, state, severity, groupId: id, groupName: name = '', vpcId, groupTags: tags = {} } = told;
   const key = isId(incidentId) ? incidentId : hash(incidentId);
-  return { key, time, state, severity, group: id ? { id, name, vpcId, tags } : undefined };
+  return { key, time, state, severity, group: id ? { id, name, vpcId, tags } : undefined, where: { account, region } };
 }
 
 function jsonIn(message: string): unknown {

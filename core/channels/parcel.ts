@@ -2,7 +2,7 @@ import type { Alert, Outcome, State } from '../alerts/alert.js';
 import { shareSteps } from '../alerts/digest-steps.js';
 import { alertOutline, type Outline } from '../alerts/outline.js';
 import { plainText } from '../alerts/plain-text.js';
-import { leavesTrafficBlocked, openEntries } from '../alerts/standing.js';
+import { leavesTrafficBlocked, openEntries, subjectCount } from '../alerts/standing.js';
 import { clockTime } from '../alerts/story.js';
 import { counted } from '../counted.js';
 import type { Heard, Notification } from '../model/channel-state.js';
@@ -67,12 +67,12 @@ function partOf(alert: Alert, { share, entry }: Due): Alert {
   const only = digest.groups[entry ?? -1];
   if (only) {
     const { incidentId = '', state = 'open', severity = 'warning', outcome = 'alerted', time = alert.time } = only;
-    const told = { incidentId, state, severity, outcome, time, notes: only.notes ?? [] };
+    const told = { incidentId, state, severity, outcome, time, groupId: only.groupId || null, notes: only.notes ?? [] };
     return { ...rest, ...only, ...told, nextSteps: undefined, cut: undefined };
   }
   if (!share) return alert;
   const groups = share.flatMap((position) => digest.groups[position] ?? []);
-  const total = new Set(groups.map(({ groupId }) => groupId)).size;
+  const total = subjectCount(groups);
   const shared: Alert = {
     ...rest,
     state: openEntries(groups).length > 0 ? 'open' : 'closed',

@@ -34,7 +34,7 @@ export function noteDeploy(before: Deployed | undefined, version: string, contex
 }
 
 /** Each setting as JSON, or its hash where that is too long to show. */
-function valuesOf({ checks, undoesWipes: _derived, ...others }: Settings): Record<string, string> {
+function valuesOf({ checks, undoesWipes: _derived, home: _where, ...others }: Settings): Record<string, string> {
   const named = [...Object.entries(others), ...Object.entries(checks).map(([id, value]) => [`checks.${id}`, value])];
   const texts = named.flatMap(([name, value]) => (value === undefined ? [] : [[`${name}`, JSON.stringify(value)]]));
   return Object.fromEntries(

@@ -49,6 +49,8 @@ function consequence(key: string): string {
   if (key.startsWith('groups/')) return 'Until it is readable again, this group is not watched.';
   if (key.startsWith('snapshots/')) return 'The known good and the other snapshots are not affected.';
   if (key.startsWith('incidents/')) return 'Other incidents, the known good and the snapshots are not affected.';
+  if (key.startsWith('installs/'))
+    return "Until it is readable again, this install's silence would go unnoticed. Its alerts are still told.";
   if (/pauses|breaker/.test(key)) return 'Until it is readable again, the guardrail alerts but restores nothing.';
   return 'Events are still handled, but sweeps and digests may be slow or missing until it is readable again.';
 }

@@ -9,6 +9,8 @@ export type Lane = (typeof LANES)[number];
 const waitingSchema = z.object({
   lane: z.enum(LANES),
   since: z.number(),
+  /** Only in a hub, where `groupId` is empty for an alert about a whole install. */
+  member: z.optional(z.object({ account: z.string(), region: z.string() })),
   groupId: z.string(),
   incidentId: z.string(),
   state: z.enum(STATES),

@@ -1,7 +1,5 @@
 import * as z from 'zod';
-
-export const ACCOUNT_ID = /^\d{12}$/;
-export const REGION_NAME = /^[a-z]{2,4}(-[a-z]+)+-\d+$/;
+import { ACCOUNT_ID, REGION_NAME } from './match.js';
 
 /** Each is a condition in the members' template, which may have 200. */
 const MOST_EXISTING_BUCKETS = 150;

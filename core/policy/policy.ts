@@ -10,7 +10,9 @@ export interface Policy extends Settings {
 
 /** The last matching override applies, on top of the account-wide settings. With `merge`, so do those under it. */
 export function policyFor(settings: Settings, group: GroupInfo, now: number): Policy {
-  const matched = settings.overrides.filter((each) => isCurrent(each, now) && matches(each.match, group));
+  const matched = settings.overrides.filter(
+    (each) => isCurrent(each, now) && matches(each.match, group, settings.home),
+  );
   return matched.slice(firstThatApplies(matched)).reduce(overridden, { ...settings, ignore: false });
 }
 
@@ -38,8 +40,10 @@ export interface MatchedOverride {
   applies: boolean;
 }
 
-export function matchedOverrides({ overrides }: Settings, group: GroupInfo, now: number): MatchedOverride[] {
-  const matched = [...overrides.entries()].filter(([, each]) => isCurrent(each, now) && matches(each.match, group));
+export function matchedOverrides({ overrides, home }: Settings, group: GroupInfo, now: number): MatchedOverride[] {
+  const matched = [...overrides.entries()].filter(
+    ([, each]) => isCurrent(each, now) && matches(each.match, group, home),
+  );
   const first = firstThatApplies(matched.map(([, override]) => override));
   return matched.map(([index, { reason }], position) => ({ index, reason, applies: position >= first }));
 }

@@ -1,6 +1,6 @@
 import { hash } from '../rules/fingerprint.js';
 import type { GroupInfo } from '../rules/group.js';
-import { matches } from './match.js';
+import { matches, type Where } from './match.js';
 import type { GivenSettings, Route } from './settings.js';
 import { type Severity, worstOf } from './severity.js';
 
@@ -48,17 +48,19 @@ export function destinationsOf(settings: ChannelSettings): Destination[] {
   });
 }
 
-/** Without a group, the message is about the guardrail as a whole, and no `match` fits it. */
-export function isRouted(route: Route, severity: Severity, group: GroupInfo | undefined): boolean {
-  const { match, minSeverity = 'info' } = route;
-  return worstOf([severity, minSeverity]) === severity && (!match || (group !== undefined && matches(match, group)));
+/** What a route goes by. A message about the guardrail as a whole has no group. */
+export interface Routable {
+  severity: Severity;
+  group?: GroupInfo;
+  where?: Where;
 }
 
-export function wants(
-  { isForAll, routes }: Destination,
-  { severity, group }: { severity: Severity; group?: GroupInfo },
-): boolean {
-  return isForAll || [...routes.values()].some((route) => isRouted(route, severity, group));
+export function isRouted({ match, minSeverity = 'info' }: Route, { severity, group, where }: Routable): boolean {
+  return worstOf([severity, minSeverity]) === severity && (!match || matches(match, group, where));
+}
+
+export function wants({ isForAll, routes }: Destination, message: Routable): boolean {
+  return isForAll || [...routes.values()].some((route) => isRouted(route, message));
 }
 
 /** A pager gets only what is critical, a route only its groups, and Security Hub only what stays open. */

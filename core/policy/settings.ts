@@ -3,7 +3,7 @@ import { parseRange } from '../rules/cidr.js';
 import { GROUP_ID } from '../rules/group.js';
 import { DIRECTIONS } from '../rules/rule.js';
 import { canMatchCaller } from './caller-pattern.js';
-import type { Match } from './match.js';
+import type { Match, Where } from './match.js';
 import { accountId, organizationSchema, regionName } from './organization.js';
 import { SEVERITIES } from './severity.js';
 
@@ -243,4 +243,6 @@ export interface Settings extends Omit<GivenSettings, 'email' | 'checks'> {
    * has set `empty-group`'s action to `restore`, has said which of the two a wipe is.
    */
   undoesWipes: boolean;
+  /** Where they are applied, for the overrides that match by account or region. */
+  home?: Where;
 }

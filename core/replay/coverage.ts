@@ -40,19 +40,19 @@ export function protectionOf(forecasts: readonly { group: GroupInfo; forecast: F
 }
 
 export function unmatchedSettings(
-  { overrides, routes, trustedCallers }: Settings,
+  { overrides, routes, trustedCallers, home }: Settings,
   groups: readonly GroupInfo[],
   callers: readonly Caller[],
   now: number,
 ): Coverage['unmatched'] {
   const noGroup = 'It matches no group.';
   const ofOverrides = overrides.flatMap((override, index) => {
-    const isMatched = groups.some((group) => matches(override.match, group));
+    const isMatched = groups.some((group) => matches(override.match, group, home));
     const why = !isCurrent(override, now) ? `It ended on ${override.until}.` : !isMatched && noGroup;
     return why ? { setting: `overrides[${index}]`, value: override.reason, why } : [];
   });
   const ofRoutes = routes.flatMap(({ match }, index) =>
-    !match || groups.some((group) => matches(match, group))
+    !match || groups.some((group) => matches(match, group, home))
       ? []
       : { setting: `routes[${index}]`, value: JSON.stringify(match), why: noGroup },
   );

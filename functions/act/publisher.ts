@@ -1,10 +1,10 @@
 import type { Alert } from '../../core/alerts/alert.js';
-import { admit, type GroupAlert, isAboutGroup, waitingAhead } from '../../core/decide/folding/admit.js';
+import { admit, mayWait, waitingAhead } from '../../core/decide/folding/admit.js';
 import { endedDigests } from '../../core/decide/folding/open-digests.js';
 import { sendingDueAt } from '../../core/decide/folding/sending.js';
 import type { Held } from '../../core/model/held.js';
 import { secondsUntil } from '../../core/time.js';
-import { contextOf, type Services } from '../services.js';
+import { contextOf, type Publishing } from '../services.js';
 import { fileOf, saveAlert } from '../store/incidents.js';
 import { read, UnreadableObject } from '../store/objects.js';
 import { HELD } from '../store/shared.js';
@@ -22,10 +22,10 @@ export class NotStored extends Error {
  * Every message to the operator leaves through here: at once, or later in a digest. If this throws, the caller must
  * come again with the same alert.
  */
-export async function publish(services: Services, given: Alert): Promise<void> {
+export async function publish(services: Publishing, given: Alert): Promise<void> {
   const alert = await routable(services, given);
   const file = fileOf(alert);
-  if (!alert.groupId && !alert.digest && !alert.operator) {
+  if (!mayWait(alert) && !alert.digest && !alert.operator) {
     // It says that the guardrail is in trouble, so it must not depend on more of it than the topic.
     await send(services, alert);
     const entered = saveAlert(services, alert, file).then(() => tellLedger(services, alert, file));
@@ -40,26 +40,26 @@ export async function publish(services: Services, given: Alert): Promise<void> {
     await send(services, alert);
     throw new NotStored(alert, error);
   }
-  await (isAboutGroup(alert) ? sendOrHold(services, alert, file) : send(services, alert));
+  await (mayWait(alert) ? sendOrHold(services, alert, file) : send(services, alert));
   // A digest only repeats alerts that the ledger has.
   if (!alert.digest) await tellLedger(services, alert, file);
   if (alert.outcome === 'restored' || alert.outcome === 'partly-restored') services.log.count('Restores');
 }
 
 /** If the ledger's queue refuses, the guard's takes the word and passes it on. So the alert need not be sent again. */
-async function tellLedger({ ledger, queue }: Services, { incidentId }: Alert, file: string): Promise<void> {
+async function tellLedger({ ledger, queue }: Publishing, { incidentId }: Alert, file: string): Promise<void> {
   const news = { type: 'alert', incidentId, file } as const;
-  await ledger.send(news, 0).catch(() => queue.send(news, 0));
+  await ledger?.send(news, 0).catch(() => queue.send(news, 0));
 }
 
 /** For an alert that has had its turn. */
-export async function send({ topic, log }: Services, alert: Alert): Promise<void> {
+export async function send({ topic, log }: Publishing, alert: Alert): Promise<void> {
   await topic.publish(alert);
   log.info('Reported', logFields(alert));
 }
 
 /** Has the guard come back when the next of the held messages is due. */
-export async function remindOfHeld(services: Services, held: Held): Promise<void> {
+export async function remindOfHeld(services: Publishing, held: Held): Promise<void> {
   const context = contextOf(services);
   const dueAt = sendingDueAt(held, context);
   if (dueAt === undefined) return;
@@ -67,13 +67,13 @@ export async function remindOfHeld(services: Services, held: Held): Promise<void
 }
 
 /** A pause, or an unreadable record, knows only its group's id. A route may match the name, the VPC or the tags. */
-async function routable({ settings, ec2 }: Services, alert: Alert): Promise<Alert> {
+async function routable({ settings, ec2 }: Publishing, alert: Alert): Promise<Alert> {
   if (!alert.groupId || alert.groupName !== undefined || !settings.routes.some(({ match }) => match)) return alert;
-  const group = await ec2.group(alert.groupId).catch(() => undefined);
+  const group = await ec2?.group(alert.groupId).catch(() => undefined);
   return group ? { ...alert, groupName: group.name, vpcId: group.vpcId, groupTags: group.tags } : alert;
 }
 
-async function sendOrHold(services: Services, alert: GroupAlert, file: string): Promise<void> {
+async function sendOrHold(services: Publishing, alert: Alert, file: string): Promise<void> {
   let held: Held;
   try {
     held = await updateTogether(services, HELD, (before) => admit(before, alert, file, contextOf(services)));

@@ -5,7 +5,7 @@ import { digestEnding, endedDigests } from '../../core/decide/folding/open-diges
 import { claimSending, withoutSent } from '../../core/decide/folding/sending.js';
 import { raisesAlarm } from '../../core/decide/resending.js';
 import { type Held, LANES, type Sending, type Waiting } from '../../core/model/held.js';
-import { contextOf, type Services } from '../services.js';
+import { contextOf, type Publishing } from '../services.js';
 import { readAlert } from '../store/incidents.js';
 import { read, S3_CONCURRENCY, update } from '../store/objects.js';
 import { HELD } from '../store/shared.js';
@@ -17,7 +17,7 @@ import { Unsent } from './unsent.js';
 const BETWEEN_MESSAGES = 200;
 
 /** Sends the waiting alerts and the ends of digests that are due, and leaves a reminder for the rest. */
-export async function sendHeld(services: Services, redelivered: boolean): Promise<void> {
+export async function sendHeld(services: Publishing, redelivered: boolean): Promise<void> {
   const context = contextOf(services);
   const holder = crypto.randomUUID();
   const found = await read(services, HELD);
@@ -40,7 +40,7 @@ export async function sendHeld(services: Services, redelivered: boolean): Promis
   await remindOfHeld(services, left.value);
 }
 
-async function messagesOf(services: Services, held: Held, sending: Sending): Promise<Alert[]> {
+async function messagesOf(services: Publishing, held: Held, sending: Sending): Promise<Alert[]> {
   const context = contextOf(services);
   const alertOf = async ({ incidentId, file }: Waiting): Promise<Alert | undefined> =>
     file ? readAlert(services, incidentId, file).catch((error) => reportUnreadable(services, error)) : undefined;
@@ -62,7 +62,7 @@ async function messagesOf(services: Services, held: Held, sending: Sending): Pro
   return messages;
 }
 
-async function sendInOrder(services: Services, messages: readonly Alert[]): Promise<void> {
+async function sendInOrder(services: Publishing, messages: readonly Alert[]): Promise<void> {
   let notStored: NotStored | undefined;
   for (const [position, message] of messages.entries()) {
     if (position > 0) await services.clock.sleep(BETWEEN_MESSAGES);

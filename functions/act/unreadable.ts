@@ -1,7 +1,7 @@
 import { readableNotice, unreadableNotice } from '../../core/decide/notices.js';
 import { hash } from '../../core/rules/fingerprint.js';
 import { DAY } from '../../core/time.js';
-import { contextOf, type Services } from '../services.js';
+import { contextOf, type Publishing } from '../services.js';
 import { KINDS } from '../store/kinds.js';
 import { type Address, find, ifUnreadable, UnreadableObject, write } from '../store/objects.js';
 import { groupIdIn, readRecord } from '../store/records.js';
@@ -11,7 +11,7 @@ import { publish } from './publisher.js';
 const OPEN = 'notices/open/';
 
 /** Alerts once a day for as long as an object stays unreadable. Any other error is thrown again. */
-export async function reportUnreadable(services: Services, error: unknown): Promise<undefined> {
+export async function reportUnreadable(services: Publishing, error: unknown): Promise<undefined> {
   if (!(error instanceof UnreadableObject)) throw error;
   const context = contextOf(services);
   services.log.error('A stored object is unreadable', { key: error.key, error });
@@ -27,11 +27,14 @@ export async function reportUnreadable(services: Services, error: unknown): Prom
 }
 
 /** Ends the incidents of the objects that are readable again, or gone. */
-export async function reportReadable(services: Services): Promise<void> {
+export async function reportReadable(
+  services: Publishing,
+  reread: (key: string) => Promise<unknown> = (key) => rereadOwn(services, key),
+): Promise<void> {
   const { bucket, clock } = services;
   for (const { key: notice } of await bucket.list(OPEN)) {
     const stored = await find(services, { key: notice, kind: KINDS.notice }).catch(ifUnreadable(undefined));
-    if (!stored || !(await isReadable(services, stored.value.key))) continue;
+    if (!stored || !(await reread(stored.value.key).then(() => true, ifUnreadable(false)))) continue;
     const { key } = stored.value;
     const subject = notice.slice(OPEN.length, -'.json'.length);
     await publish(services, readableNotice({ key, groupId: groupIdIn(key) }, subject, contextOf(services)));
@@ -41,13 +44,12 @@ export async function reportReadable(services: Services): Promise<void> {
   }
 }
 
-async function isReadable(services: Services, key: string): Promise<boolean> {
+async function rereadOwn(services: Publishing, key: string): Promise<unknown> {
   const groupId = groupIdIn(key);
   const shared: Address<unknown> | undefined = [PAUSES, BREAKER, HELD, SWEEP_STATE, INDEX].find(
     (slot) => slot.key === key,
   );
-  const reading = groupId ? readRecord(services, groupId) : shared && find(services, shared);
-  return Promise.resolve(reading).then(() => true, ifUnreadable(false));
+  return groupId ? readRecord(services, groupId) : shared && find(services, shared);
 }
 
 function dailyKey(subject: string, now: number): string {

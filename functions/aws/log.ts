@@ -11,6 +11,9 @@ export function awsLog({ stackName: serviceName }: Pick<Deployment, 'stackName'>
     info: (message, fields = {}) => logger.info(message, fields),
     warn: (message, fields = {}) => logger.warn(message, fields),
     error: (message, fields = {}) => logger.error(message, fields),
-    count: (metric) => void metrics.addMetric(metric, MetricUnit.Count, 1),
+    count(metric) {
+      // Each metric costs $0.30 a month, and a member's heartbeat tells the hub the same.
+      if (process.env.METRICS !== 'off') metrics.addMetric(metric, MetricUnit.Count, 1);
+    },
   };
 }

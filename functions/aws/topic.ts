@@ -2,9 +2,9 @@ import { PublishCommand, SNSClient } from '@aws-sdk/client-sns';
 import { snsMessage } from '../../core/alerts/sns-message.js';
 import type { Topic } from '../ports.js';
 import { failingFast } from './client-options.js';
-import type { Deployment } from './deployment.js';
+import type { StackInfo } from './deployment.js';
 
-export function awsTopic(deployment: Deployment): Topic {
+export function awsTopic(deployment: StackInfo & { controlFunctionName?: string }): Topic {
   const client = new SNSClient(failingFast(deployment.region));
   return {
     async publish(alert) {

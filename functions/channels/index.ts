@@ -5,7 +5,7 @@ import { destinationsOf } from '../../core/policy/routes.js';
 import { SECOND } from '../../core/time.js';
 import { awsBucket } from '../aws/bucket.js';
 import { realClock } from '../aws/clock.js';
-import { deadLettersVariable, readDeployment, variable } from '../aws/deployment.js';
+import { deadLettersVariable, readSettings, readStack, variable } from '../aws/deployment.js';
 import { awsFindings } from '../aws/findings.js';
 import { awsLog } from '../aws/log.js';
 import { awsQueue } from '../aws/queue.js';
@@ -18,9 +18,9 @@ import { slack } from './slack/slack.js';
 import { teams } from './teams/teams.js';
 import { testChannels } from './test-channels.js';
 
-const deployment = readDeployment();
+const deployment = readStack();
 const { account, region, stackName } = deployment;
-const destinations = destinationsOf(deployment.settings);
+const destinations = destinationsOf(readSettings());
 const queueUrl = variable('CHANNELS_QUEUE_URL');
 const shared: Omit<ChannelServices, 'deadline'> = {
   account,

@@ -18,8 +18,8 @@ const RETRY_SECONDS = 60;
 /** Each destination is served at the same time as the others, and is tried again by itself. */
 export async function receive(services: ChannelServices, notification: Notification): Promise<void> {
   const news = readNews(notification, services.stackName);
-  // A test reaches the channels by another way, so that their answers can be reported.
-  if (news.alert?.test) return;
+  // A test reaches its own stack's channels by another way, so that their answers can be reported.
+  if (news.alert?.test && !news.alert.viaHub) return;
   const saved = write(services, messageAt(news.id), notification);
   const results = await Promise.allSettled(
     services.destinations.map((destination) =>

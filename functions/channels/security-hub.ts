@@ -41,7 +41,7 @@ function findingOf(parcel: Parcel, { account, region, partition }: Home, now: nu
   const groupId = isId(alert?.groupId) ? alert.groupId : undefined;
   const Severity = { Label: LABELS[alert?.test ? 'info' : (opened?.severity ?? 'warning')] };
   const story = outline.sections.map(({ title, lines }) => `${title}: ${lines.join(' ')}`);
-  const [status] = cliLine(region, groupId ? ['status', groupId] : ['status']);
+  const [status] = cliLine({ region }, groupId ? ['status', groupId] : ['status']);
   return {
     SchemaVersion: '2018-10-08',
     Id: findingId(region, key),

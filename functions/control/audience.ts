@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import type { Subscription } from '../../core/decide/suspended-emails.js';
 import type { ChannelState } from '../../core/model/channel-state.js';
+import type { SweepState } from '../../core/model/sweep-state.js';
 import { type Destination, destinationsOf, getsEverything } from '../../core/policy/routes.js';
 import { isoTime } from '../../core/time.js';
 import type { SubscriptionCount } from '../ports.js';
@@ -12,7 +13,10 @@ import type { Status } from './answers.js';
 // Who hears the alerts, and who does not.
 
 /** Null when SNS would not say. */
-export async function subscriptionCount({ subscriptions, settings }: SweepServices): Promise<SubscriptionCount | null> {
+export async function subscriptionCount({
+  subscriptions,
+  settings,
+}: Pick<SweepServices, 'subscriptions' | 'settings'>): Promise<SubscriptionCount | null> {
   const listing = await subscriptions.list().catch(() => undefined);
   const count = (wanted: Subscription['state']): number => listing?.filter(({ state }) => state === wanted).length ?? 0;
   if (!listing) return null;
@@ -23,7 +27,7 @@ export async function subscriptionCount({ subscriptions, settings }: SweepServic
 }
 
 export async function failingChannels(
-  { settings }: SweepServices,
+  { settings }: Pick<SweepServices, 'settings'>,
   readState: (slot: Slot<ChannelState>) => Promise<ChannelState>,
 ): Promise<Status['failingChannels']> {
   const failures = async (destination: Destination): Promise<Status['failingChannels']> => {
@@ -34,4 +38,8 @@ export async function failingChannels(
       : [];
   };
   return (await pMap(destinationsOf(settings), failures, { concurrency: S3_CONCURRENCY })).flat();
+}
+
+export function suspendedEmails(emails: SweepState['emails']): string[] {
+  return emails?.addresses.flatMap(({ address, incidentId }) => (incidentId ? address : [])) ?? [];
 }

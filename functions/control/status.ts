@@ -13,12 +13,12 @@ import { countByDirection } from '../../core/rules/rule.js';
 import { isoTime } from '../../core/time.js';
 import type { TrailStatus } from '../ports.js';
 import type { Services, SweepServices } from '../services.js';
-import { read, S3_CONCURRENCY, type Slot, UnreadableObject } from '../store/objects.js';
+import { S3_CONCURRENCY, tolerantReader } from '../store/objects.js';
 import { openGroupIds, openIncidents, recordIndex } from '../store/record-index.js';
 import { readRecord } from '../store/records.js';
 import { BREAKER, PAUSES, SWEEP_STATE } from '../store/shared.js';
 import type { GroupStatus, Status } from './answers.js';
-import { failingChannels, subscriptionCount } from './audience.js';
+import { failingChannels, subscriptionCount, suspendedEmails } from './audience.js';
 import { observeGroup, withFacts } from './group-access.js';
 import { groupsAfter } from './many-groups.js';
 import { pausesInForce } from './pause.js';
@@ -29,15 +29,7 @@ const PAGE_BYTES = 3_000_000;
 export async function status(services: SweepServices, { groupId, nextToken }: RequestFor<'status'>): Promise<Status> {
   const now = services.clock.now();
   const unreadable: string[] = [];
-  const readShared = async <Value>(slot: Slot<Value>): Promise<Value> => {
-    try {
-      return (await read(services, slot)).value;
-    } catch (error) {
-      if (!(error instanceof UnreadableObject)) throw error;
-      unreadable.push(slot.key);
-      return slot.initial;
-    }
-  };
+  const readShared = tolerantReader(services, unreadable);
   const trailRead = services.trails.status();
   const [records, pauses, breaker, sweeps, trail, subscriptions, failing, group] = await Promise.all([
     recordIndex(services),
@@ -72,7 +64,7 @@ export async function status(services: SweepServices, { groupId, nextToken }: Re
     lastSweep: timeOrNull(sweeps.finishedAt),
     trail,
     subscriptions,
-    suspendedEmails: sweeps.emails?.addresses.flatMap(({ address, incidentId }) => (incidentId ? address : [])) ?? [],
+    suspendedEmails: suspendedEmails(sweeps.emails),
     failingChannels: failing,
     unreadable: [...unreadable, ...records.unreadable.map(({ key }) => key)],
     group: group?.status,

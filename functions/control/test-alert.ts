@@ -12,8 +12,9 @@ export async function testAlert(services: ControlServices, { groupId }: RequestF
   if (groupId && !group)
     throw new BadRequest(`groupId: there is no group ${groupId} in account ${account}, ${region}.`);
   const test = testAlerts(contextOf(services), crypto.randomUUID(), group);
+  const routable = { severity: 'critical', group, where: { account, region } } as const;
   const destinationIds = destinationsOf(settings)
-    .filter((destination) => !group || wants(destination, { severity: 'critical', group }))
+    .filter((destination) => !group || wants(destination, routable))
     .map(({ id }) => id);
 
   const throughTopic = async (): Promise<undefined> => {
@@ -33,7 +34,7 @@ export async function testAlert(services: ControlServices, { groupId }: RequestF
       group &&
       settings.routes.map((route, index) => ({
         index,
-        matches: isRouted(route, 'critical', group),
+        matches: isRouted(route, routable),
         minSeverity: route.minSeverity ?? 'info',
       })),
   };

@@ -1,8 +1,8 @@
 import type { Received } from '../../core/decide/watch/reminder.js';
 import { groupBy } from '../../core/group-by.js';
+import { leaveToReminder, retrySoon } from '../act/retries.js';
 import { sendHeld } from '../act/send-held.js';
 import { reportUnreadable } from '../act/unreadable.js';
-import { Unsent } from '../act/unsent.js';
 import type { Inbox, Message } from '../aws/queue.js';
 import { BATCH_SIZE } from '../ports.js';
 import type { Services } from '../services.js';
@@ -16,8 +16,6 @@ interface Task {
   groupId?: string;
 }
 
-const LONGEST_RETRY_SECONDS = 60;
-
 /** Handles each group of a batch on its own, all at once. Gives the ids of the messages that must come again. */
 export async function handleBatch(
   services: Services & { inbox: Inbox },
@@ -28,12 +26,8 @@ export async function handleBatch(
     try {
       return await work().catch((error) => reportUnreadable(services, error));
     } catch (error) {
-      services.log.error('Will try again', { error, messageIds: concerned.map(({ id }) => id) });
       failed.push(...concerned.map(({ id }) => id));
-      // A restore must not wait out the queue's time-out. If even this call fails, it does.
-      const retrySoon = ({ receiptHandle, receives }: Message): Promise<void> =>
-        services.inbox.retryAfter(receiptHandle, Math.min(2 ** (receives - 1), LONGEST_RETRY_SECONDS));
-      await Promise.allSettled(concerned.map(retrySoon));
+      await retrySoon(services, error, concerned);
     }
   };
 
@@ -52,20 +46,6 @@ export async function handleBatch(
     }),
   );
   return failed;
-}
-
-/**
- * If the messages came again too, each retry would breed more of them for as long as SNS is down. A copy in the dead
- * letters raises the alarm.
- */
-async function leaveToReminder(
-  { log, inbox }: Services & { inbox: Inbox },
-  error: unknown,
-  [message]: readonly Message[],
-): Promise<void> {
-  if (!(error instanceof Unsent)) throw error;
-  log.error('Will send it later', { error });
-  if (error.raisesAlarm && message) await inbox.setAside(message.body, error.message);
 }
 
 /** Says which group a message is about, or deals with one that is about none. */

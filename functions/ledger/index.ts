@@ -1,13 +1,13 @@
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import { awsBucket } from '../aws/bucket.js';
 import { realClock } from '../aws/clock.js';
-import { readStack } from '../aws/deployment.js';
+import { readInstall } from '../aws/deployment.js';
 import { awsEc2 } from '../aws/ec2.js';
 import { awsLog } from '../aws/log.js';
 import { awsQueue, handleEvent } from '../aws/queue.js';
 import { enterBatch } from './batch.js';
 
-const stack = readStack();
+const stack = readInstall();
 const services = {
   ...stack,
   ec2: awsEc2(stack),

@@ -1,1 +1,18 @@
-export { handler } from '../reader/index.js';
+import { awsBucket } from '../aws/bucket.js';
+import { realClock } from '../aws/clock.js';
+import { readSettings, readStack } from '../aws/deployment.js';
+import { awsSubscriptions } from '../aws/subscriptions.js';
+import { type Overview, type OverviewServices, overview } from './overview.js';
+
+const stack = readStack();
+const services: OverviewServices = {
+  settings: readSettings(),
+  version: stack.version,
+  bucket: awsBucket(stack),
+  subscriptions: awsSubscriptions(stack),
+  clock: realClock,
+};
+
+export function handler(payload: unknown): Promise<Overview> {
+  return overview(services, payload);
+}

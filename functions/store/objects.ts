@@ -63,6 +63,15 @@ export async function read<Value>(storage: Storage, slot: Slot<Value>): Promise<
   return (await find(storage, slot)) ?? { value: slot.initial };
 }
 
+/** For a status: an unreadable object is named in `unreadable`, and read as if it did not exist. */
+export function tolerantReader(storage: Storage, unreadable: string[]): <Value>(slot: Slot<Value>) => Promise<Value> {
+  return async (slot) => {
+    const stored = await read(storage, slot).catch(ifUnreadable(undefined));
+    if (!stored) unreadable.push(slot.key);
+    return stored?.value ?? slot.initial;
+  };
+}
+
 /** Replaces the version that was read. Undefined if someone else has replaced it since. */
 export async function write<Value>(
   { bucket }: Storage,

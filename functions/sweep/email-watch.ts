@@ -1,11 +1,11 @@
 import { emailNotices } from '../../core/decide/suspended-emails.js';
 import type { SweepState } from '../../core/model/sweep-state.js';
 import { publish } from '../act/publisher.js';
-import { contextOf, type SweepServices } from '../services.js';
+import { contextOf, type Publishing, type SweepServices } from '../services.js';
 
 /** Reports the e-mail addresses that have stopped getting alerts, and gives what the next sweep compares with. */
 export async function watchEmails(
-  services: SweepServices,
+  services: Publishing & Pick<SweepServices, 'subscriptions'>,
   before: SweepState['emails'],
 ): Promise<SweepState['emails']> {
   const { subscriptions } = services;

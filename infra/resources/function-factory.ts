@@ -3,7 +3,7 @@ import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, type FunctionOptions, Function as Lambda, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { Construct } from 'constructs';
-import type { DeploymentVariable } from '../../functions/aws/deployment.js';
+import type { StackVariable } from '../../functions/aws/deployment.js';
 import { type FunctionName, VERSION } from '../bundles.js';
 import { splitSettings } from '../settings-tokens.js';
 import { functionFiles } from './function-code.js';
@@ -32,7 +32,7 @@ export function functionFactory(
     QUEUE_URL: parts.queue.queueUrl,
     DEAD_LETTER_QUEUE_URL: parts.deadLetters.queueUrl,
     TOPIC_ARN: parts.topic.topicArn,
-  } satisfies Partial<Record<DeploymentVariable, string>>;
+  } satisfies Record<StackVariable, string>;
   const { file, environment } = splitSettings(parts.settings);
 
   return (name, role, options) => {

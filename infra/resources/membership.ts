@@ -4,6 +4,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { HUB_BUS, operatorRoleName } from '../../core/hub-names.js';
 import type { Organization } from '../../core/policy/organization.js';
+import type { ForwardVariable } from '../../functions/aws/deployment.js';
 import { hubRegion } from '../organization/regions.js';
 import { createRole } from './function-factory.js';
 import type { Functions } from './functions.js';
@@ -49,7 +50,7 @@ export function addForwarding(
     HUB_REGION: region,
     HUB_BACKLOG_URL: backlog.queueUrl,
     READER_FUNCTION_NAME: reader.functionName,
-  };
+  } satisfies Record<ForwardVariable, string>;
   for (const [name, value] of Object.entries(variables)) forward.addEnvironment(name, value);
   subscribeFunction(scope, topic, forward, backlog);
 

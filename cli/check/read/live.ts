@@ -3,7 +3,8 @@ import pMap from 'p-map';
 import { rulesOf } from '../../../core/model/known-rules.js';
 import { inDirection, peerKey } from '../../../core/rules/rule.js';
 import { ec2Reads } from '../../../functions/aws/ec2-reads.js';
-import { awsAccess, needing, noneIfRefused } from '../../aws-access.js';
+import { type AccessOptions, awsAccess } from '../../account-access.js';
+import { needing, noneIfRefused } from '../../aws-access.js';
 import { ALWAYS, NEVER } from '../condition.js';
 import type { Reading, Sighting } from '../model.js';
 import { existingGroups, type Input, isRealId, type PrefixList } from '../model.js';
@@ -12,7 +13,7 @@ import { listed, listedPrefixList } from './describe.js';
 const LISTS_AT_ONCE = 4;
 
 /** Every group of one region, and the prefix lists that they or the other inputs name. Throws `Failure`. */
-export async function readLive(options: { profile?: string; region?: string }, others: Reading[]): Promise<Input> {
+export async function readLive(options: AccessOptions, others: Reading[]): Promise<Input> {
   const access = await awsAccess(options);
   const client = new EC2Client({ ...access, maxAttempts: 8 });
   const ec2 = ec2Reads(client, client);

@@ -2,7 +2,7 @@ import { EC2Client } from '@aws-sdk/client-ec2';
 import type { Past } from '../../../core/replay/past.js';
 import { DAY, MINUTE } from '../../../core/time.js';
 import type { Clock } from '../../../functions/ports.js';
-import { awsAccess } from '../../aws-access.js';
+import { awsAccess } from '../../account-access.js';
 import { badInput } from '../../failure.js';
 import { callerIdentity } from '../../identity.js';
 import type { Terminal } from '../../terminal.js';

@@ -1,4 +1,6 @@
 import type { Alert } from '../../alerts/alert.js';
+import { isOfHub } from '../../alerts/commands.js';
+import { isRecap } from '../../alerts/standing.js';
 import { type Held, LANES, type Lane, type Waiting } from '../../model/held.js';
 import type { HoldId } from '../../policy/hold-reasons.js';
 import { policyFor } from '../../policy/policy.js';
@@ -6,9 +8,7 @@ import { MINUTE } from '../../time.js';
 import type { Context } from '../context.js';
 import { withIncidentTold } from './open-digests.js';
 
-// Does an alert about a group go out now, or wait?
-
-export type GroupAlert = Alert & { groupId: string };
+// Does an alert go out now, or wait?
 
 /** The breaker, and the holds that keep out single rules and leave the rest to be restored. */
 const BESIDE_THE_BREAKER: readonly HoldId[] = [
@@ -20,12 +20,17 @@ const BESIDE_THE_BREAKER: readonly HoldId[] = [
   'earlier-change',
 ];
 
-export function isAboutGroup(alert: Alert): alert is GroupAlert {
-  return alert.groupId !== null;
+/**
+ * Alerts about a group, and in a hub those about one member: one fault can strike every install. A member's digest of
+ * incidents goes whole, since routes and pages go by its entries.
+ */
+export function mayWait(alert: Alert): boolean {
+  if (!alert.viaHub) return alert.groupId !== null;
+  return !isOfHub(alert) && (!alert.digest || isRecap(alert));
 }
 
 /** Counts the alert, and puts it among the waiting ones if it is to wait. Gives `held` back if there is nothing to store. */
-export function admit(held: Held, alert: GroupAlert, file: string, context: Context): Held {
+export function admit(held: Held, alert: Alert, file: string, context: Context): Held {
   const { now, settings } = context;
   const ahead = waitingAhead(held, alert);
   if (ahead.at(-1)?.file === file || held.sent?.includes(file)) return held;
@@ -40,8 +45,9 @@ export function admit(held: Held, alert: GroupAlert, file: string, context: Cont
     limit > 0 && !counted ? { ...held, recent: [...recent, { file, at: now, waited: !!lane }].slice(-limit) } : held;
 
   if (!lane) return withIncidentTold(after, alert, now);
-  const { groupId, incidentId, state, severity, ending } = alert;
-  const waiting = { lane, since: now, groupId, incidentId, state, severity, ending, file };
+  const { viaHub, account, region, groupId, incidentId, state, severity, ending } = alert;
+  const member = viaHub ? { account, region } : undefined;
+  const waiting = { lane, since: now, member, groupId: groupId ?? '', incidentId, state, severity, ending, file };
   return { ...after, waiting: [...held.waiting, waiting] };
 }
 
@@ -51,7 +57,7 @@ export function waitingAhead({ waiting }: Held, { incidentId, operator }: Alert)
   return [...ofIncident(operator?.incidentId), ...ofIncident(incidentId)];
 }
 
-function laneOf({ catchUp }: Held, alert: GroupAlert, isStorm: boolean, context: Context): Lane | undefined {
+function laneOf({ catchUp }: Held, alert: Alert, isStorm: boolean, context: Context): Lane | undefined {
   const isFinding = alert.outcome === 'alerted' || alert.outcome === 'resolved';
   if (isFinding && catchUp && context.now < catchUp.until) return 'sweep';
   if (onlyBreakerHeld(alert, context)) return 'breaker';
@@ -64,9 +70,10 @@ function behind(ahead: readonly Waiting[], own: Lane | undefined): Lane | undefi
   return LANES.findLast((lane) => lanes.includes(lane));
 }
 
-function onlyBreakerHeld(alert: GroupAlert, { settings, now }: Context): boolean {
+function onlyBreakerHeld(alert: Alert, { settings, now }: Context): boolean {
   const { outcome, holds, findings, groupId: id, groupName: name = '', vpcId, groupTags: tags = {} } = alert;
-  if (outcome !== 'alerted' || !holds.includes('breaker')) return false;
+  // A member has folded what its breaker held.
+  if (outcome !== 'alerted' || !holds.includes('breaker') || !id || alert.viaHub) return false;
   const { checks } = policyFor(settings, { id, name, vpcId, tags }, now);
   return (
     holds.every((hold) => BESIDE_THE_BREAKER.includes(hold)) &&

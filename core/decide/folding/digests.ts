@@ -1,4 +1,6 @@
 import type { Alert, GroupSummary } from '../../alerts/alert.js';
+import { headline } from '../../alerts/headline.js';
+import { subjectCount } from '../../alerts/standing.js';
 import type { Held, Lane, Sending, Waiting } from '../../model/held.js';
 import type { Settings } from '../../policy/settings.js';
 import { worstOf } from '../../policy/severity.js';
@@ -25,8 +27,8 @@ export function entryFor(
   among: number,
   { routes }: Settings,
 ): GroupSummary {
-  const { groupId, incidentId, state, severity, ending, summary } = waiting;
-  const known = { groupId, incidentId, state, severity, ending };
+  const { member, groupId, incidentId, state, severity, ending, summary } = waiting;
+  const known = { ...member, groupId, incidentId, state, severity, ending };
   if (!alert) return { findings: [], holds: [], ...summary, ...known };
 
   const places = Math.min(Math.max(Math.floor(PLACES.shared / among), PLACES.atLeast), PLACES.atMost);
@@ -47,7 +49,8 @@ export function entryFor(
   };
   const [missing, leftOut] = [alert.missing, alert.leftOut].map((rules) => rules && first(rules));
   omitted += alert.findings.length - findings.length;
-  const { groupName, holds, snapshotKnownGood, outcome, time, flapping, mayBeUnwanted, notes, operator } = alert;
+  const { groupName, holds, snapshotKnownGood, outcome, time, flapping, mayBeUnwanted, operator } = alert;
+  const notes = alert.digest ? [headline(alert)] : alert.notes;
   const tags = Object.entries(alert.groupTags ?? {}).filter(([key]) =>
     routes.some(({ match }) => key in (match?.tags ?? {})),
   );
@@ -60,10 +63,10 @@ export function entryFor(
 }
 
 /** For an alert that was to go by itself, and whose file is gone or unreadable. */
-export function bareAlert({ groupId, incidentId, state, severity, ending }: Waiting, context: Context): Alert {
+export function bareAlert({ member, groupId, incidentId, state, severity, ending }: Waiting, context: Context): Alert {
   const notes = [`The incident is ${state}. The rest of this alert could not be read from the bucket.`];
   const blank = blankAlert(context, ending ? 'resolved' : 'alerted', incidentId);
-  return { ...blank, groupId, incidentId, state, severity, ending, notes };
+  return { ...blank, ...member, groupId: groupId || null, incidentId, state, severity, ending, notes };
 }
 
 /** As many digests as it takes for SNS to carry every entry. Each attempt at one sending gives the same ones. */
@@ -75,7 +78,6 @@ export function digestsOf(
 ): Alert[] {
   const sweep = kind === 'sweep' ? catchUp : undefined;
   return inParts(entries).map((groups, part) => {
-    const named = new Set(groups.map(({ groupId }) => groupId)).size;
     return {
       ...blankAlert({ ...context, now: sending.since }, 'digest', kind),
       incidentId: `inc-${hash(`${sending.incidentId} ${kind} ${part}`)}`,
@@ -83,7 +85,7 @@ export function digestsOf(
       severity: worstOf(groups.flatMap(({ severity }) => severity ?? [])),
       holds: kind === 'breaker' ? ['breaker'] : [],
       notes: sweep ? [`This is what the first sweep since ${isoTime(sweep.lastSweepAt)} has found.`] : [],
-      digest: { kind, total: Math.max(sweep?.total ?? 0, named), groups },
+      digest: { kind, total: Math.max(sweep?.total ?? 0, subjectCount(groups)), groups },
     };
   });
 }

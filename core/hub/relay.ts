@@ -1,0 +1,52 @@
+import type { Alert } from '../alerts/alert.js';
+import { theRest } from '../alerts/next-steps.js';
+import { MEMBER_CONTROL_FUNCTION } from '../hub-names.js';
+import { hash } from '../rules/fingerprint.js';
+import type { Member } from './messages.js';
+
+// A member's alert as the hub tells it. Where it is from, and every command, are the hub's own words.
+
+const MEMBERS_ID = /^inc-[0-9a-f]{16}$/;
+
+/** The ids that the alert would open or close, and that a member may have made. */
+export function claimedIds({ incidentId, operator, digest }: Alert): string[] {
+  const ids = [incidentId, operator?.incidentId, ...(digest?.groups ?? []).map((entry) => entry.incidentId)];
+  return [...new Set(ids)].filter((id): id is string => MEMBERS_ID.test(id ?? ''));
+}
+
+/**
+ * Pages and digests end by an incident's id alone. So an id that is not among the member's `own` is replaced by one
+ * that no other sender can have.
+ */
+export function relayed(alert: Alert, member: Member, own: ReadonlySet<string>, partition: string): Alert {
+  const idOf = (id: string): string => (own.has(id) ? id : `via-${hash(`${member.account} ${member.region} ${id}`)}`);
+  const renamed = <Part extends { incidentId?: string }>(part: Part): Part =>
+    part.incidentId === undefined ? part : { ...part, incidentId: idOf(part.incidentId) };
+  const { operator, digest, cut } = alert;
+  const told: Alert = {
+    ...renamed(alert),
+    ...about(member, partition),
+    operator: operator && renamed(operator),
+    digest: digest && {
+      ...digest,
+      groups: digest.groups.map(({ account: _account, region: _region, ...entry }) => renamed(entry)),
+    },
+    trouble: undefined,
+    nextSteps: undefined,
+  };
+  return { ...told, cut: cut && { omitted: cut.omitted, rest: theRest(told) } };
+}
+
+/** The function is named by its ARN, so that a line which is run with other credentials cannot reach another install. */
+export function about(
+  { account, region }: Member,
+  partition: string,
+): Pick<Alert, 'viaHub' | 'account' | 'region' | 'controlFunction'> {
+  const controlFunction = `arn:${partition}:lambda:${region}:${account}:function:${MEMBER_CONTROL_FUNCTION}`;
+  return { viaHub: true, account, region, controlFunction };
+}
+
+/** What the hub says of itself, and its digests, have ids that no member's alert can have. */
+export function asHubs(alert: Alert): Alert {
+  return alert.viaHub ? alert : { ...alert, viaHub: true, incidentId: alert.incidentId.replace(/^inc-/, 'hub-') };
+}
