@@ -2,16 +2,18 @@ import type { Alert } from '../core/alerts/alert.js';
 import type { SettingsInput } from '../core/policy/settings.js';
 import type { Answers } from '../functions/control/answers.js';
 import { Actor, type Persona } from './actor.js';
-import { Cloud, OPERATOR, takeHost } from './cloud.js';
+import { Cloud } from './cloud.js';
 import { WRITE_ACTION } from './ec2/reads.js';
 import { type Match, matches, type Request } from './gateway.js';
 import { Group, type GroupSpec } from './group.js';
 import { type Hold, holdRequest } from './hold.js';
-import type { Identity } from './identity.js';
+import { takeHost } from './host.js';
+import { ACCOUNT, type Identity, OPERATOR } from './identity.js';
 import type { InvokeResult } from './lambda/lambda.js';
+import { Partition } from './partition.js';
 import { PERSONAS } from './personas.js';
 import type { Queue } from './services/queue.js';
-import type { Subscription } from './services/sns.js';
+import type { Notification, Subscription } from './services/sns.js';
 import { type Deployed, deploy } from './stack/deploy.js';
 import { localEnvironment } from './stack/functions.js';
 import { synthesize } from './stack/synth.js';
@@ -41,11 +43,12 @@ export class Account extends Cloud {
   readonly responder = this.actor(PERSONAS.responder);
   readonly ci = this.actor(PERSONAS.ci);
   readonly intercept = this.gateway.intercept.bind(this.gateway);
-  #deployed: Deployed | undefined;
+  /** The stack that `outputs`, `bucket`, `queue` and `alerts` are of. */
+  deployed: Deployed | undefined;
 
   /** Creates or updates the stack. Its sweep runs when time next passes. */
   async deploy(settings: SettingsInput = {}): Promise<void> {
-    this.#deployed = deploy(await synthesize(settings), this);
+    this.deployed = deploy(await synthesize(settings), this);
   }
 
   actor(persona: Persona): Actor {
@@ -80,11 +83,11 @@ export class Account extends Cloud {
   }
 
   alerts(): Alert[] {
-    return this.sns.published.map(({ bodyFor }) => JSON.parse(bodyFor('sqs')));
+    return this.#published.map(({ bodyFor }) => JSON.parse(bodyFor('sqs')));
   }
 
   emails(): { subject: string; body: string }[] {
-    return this.sns.published.map(({ subject = '', bodyFor }) => ({ subject, body: bodyFor('email') }));
+    return this.#published.map(({ subject = '', bodyFor }) => ({ subject, body: bodyFor('email') }));
   }
 
   requests(match: Match = {}): Request[] {
@@ -103,8 +106,8 @@ export class Account extends Cloud {
 
   /** Empties the lists of alerts, requests, events and invocations. */
   forget(): void {
-    for (const list of [this.sns.published, this.gateway.log, this.events.log, this.lambda.invocations])
-      list.length = 0;
+    const events = [this.events, ...this.events.buses.values()].map(({ log }) => log);
+    for (const list of [this.sns.published, this.gateway.log, this.lambda.invocations, ...events]) list.length = 0;
   }
 
   get outputs(): Record<string, string> {
@@ -113,7 +116,7 @@ export class Account extends Cloud {
 
   /** The guardrail's objects, by key. */
   get bucket(): Map<string, string> {
-    return this.s3.bucket(this.outputs.SnapshotBucketName ?? '');
+    return this.s3.bucket(this.outputs.SnapshotBucketName ?? this.outputs.HubBucketName ?? '');
   }
 
   /** Of the alert topic. */
@@ -122,7 +125,9 @@ export class Account extends Cloud {
   }
 
   get queue(): Queue {
-    return this.#stack.queue;
+    const { name, queue } = this.#stack;
+    if (!queue) throw new Error(`${name} feeds no function from a queue.`);
+    return queue;
   }
 
   deadLetters(): string[] {
@@ -131,9 +136,10 @@ export class Account extends Cloud {
 
   /** The variables that point an SDK or another process here, as the operator or as `identity`. */
   environment(identity = OPERATOR): Record<string, string> {
-    const accessKey = `LOCAL${identity.who.toUpperCase().replace(/\W/g, '')}`;
-    this.identities.set(accessKey, identity);
-    return { AWS_ACCESS_KEY_ID: accessKey, AWS_SECRET_ACCESS_KEY: 'local', ...localEnvironment(this.endpoint) };
+    const { account, region } = this.place;
+    const accessKey = `LOCAL${identity.who.toUpperCase().replace(/\W/g, '')}${account === ACCOUNT ? '' : account}`;
+    this.sts.identities.set(accessKey, { ...identity, account });
+    return { AWS_ACCESS_KEY_ID: accessKey, AWS_SECRET_ACCESS_KEY: 'local', ...localEnvironment(this.endpoint, region) };
   }
 
   /** For an SDK client in this process. */
@@ -146,15 +152,21 @@ export class Account extends Cloud {
     return { endpoint: this.endpoint, region, credentials: { accessKeyId, secretAccessKey: 'local' } };
   }
 
+  /** The hub's account may also be a member, whose own topic carries the same alerts. */
+  get #published(): Notification[] {
+    const own = this.deployed?.outputs.AlertTopicArn;
+    return this.sns.published.filter(({ topicArn }) => !own || topicArn === own || !this.sns.topics.has(topicArn));
+  }
+
   get #stack(): Deployed {
-    if (!this.#deployed) throw new Error('The stack is not deployed. Call account.deploy() first.');
-    return this.#deployed;
+    if (!this.deployed) throw new Error('The stack is not deployed. Call account.deploy() first.');
+    return this.deployed;
   }
 }
 
 /** An account with the stack deployed, its first sweep done, and nothing in its lists. */
 export async function startAccount(options: AccountOptions = {}): Promise<Account> {
-  const account = new Account(await takeHost(), options.startAt ?? Date.now());
+  const account = new Account(new Partition(await takeHost(), options.startAt ?? Date.now()));
   if (options.trail !== false) account.cloudtrail.trails.push({ name: 'management-events', logging: true });
   if (options.deploy !== false) {
     await account.deploy(options.settings);

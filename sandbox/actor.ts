@@ -27,7 +27,7 @@ export class Actor {
     readonly persona: Persona,
     private readonly cloud: Cloud,
   ) {
-    this.arn = principalArn(persona);
+    this.arn = principalArn({ account: cloud.place.account, ...persona });
   }
 
   /** Any EC2 action, with the SDK's input. */

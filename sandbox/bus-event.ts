@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { ACCOUNT, REGION } from './identity.js';
+import { HOME } from './identity.js';
 
 export interface BusEvent {
   version: '0';
@@ -13,15 +13,15 @@ export interface BusEvent {
   detail: Record<string, unknown>;
 }
 
-export function busEvent(source: string, detailType: string, at: number): BusEvent {
+export function busEvent(source: string, detailType: string, at: number, { account, region } = HOME): BusEvent {
   return {
     version: '0',
     id: randomUUID(),
     'detail-type': detailType,
     source,
-    account: ACCOUNT,
+    account,
     time: new Date(at).toISOString().replace(/\.\d+/, ''),
-    region: REGION,
+    region,
     resources: [],
     detail: {},
   };

@@ -1,8 +1,8 @@
 import { AwsError } from './aws-error.js';
 import type { Clock } from './clock.js';
-import { callerArn } from './identity.js';
+import type { Place } from './identity.js';
 import type { ResourcePolicies } from './resource-policies.js';
-import { type Call, denied, type Service, type ServiceName } from './services/service.js';
+import { type Call, notAuthorized, type Service, type ServiceName } from './services/service.js';
 
 export interface Request extends Call {
   who: string;
@@ -56,6 +56,7 @@ export class Gateway {
 
   constructor(
     private readonly services: Record<ServiceName, Service>,
+    private readonly place: Place,
     private readonly clock: Clock,
     private readonly policies: ResourcePolicies,
   ) {}
@@ -72,7 +73,9 @@ export class Gateway {
     return { hits, remove: () => this.#interceptors.delete(interceptor) };
   }
 
-  async call(call: Call, origin?: Origin): Promise<object> {
+  /** `server` is the gateway of another region, for a request that is made here and signed for there. */
+  async call(given: Call, origin?: Origin, server: Gateway = this): Promise<object> {
+    const call = { ...given, identity: { account: this.place.account, ...given.identity } };
     // No two requests happen at the same instant, even while the clock stands still.
     if (!this.clock.running) this.clock.moveTo(this.clock.now() + 1);
     const request: Request = { ...call, who: call.identity.who, at: this.clock.now(), started: ++this.#sequence };
@@ -80,7 +83,7 @@ export class Gateway {
     let reachedService = false;
     let proceed = (): Promise<object> => {
       reachedService = true;
-      return this.#serve(request);
+      return server.#serve(request);
     };
     for (const interceptor of this.#interceptors) {
       const [fault, next] = [interceptor(request), proceed];
@@ -90,7 +93,7 @@ export class Gateway {
       return await proceed();
     } catch (error) {
       request.error = error instanceof AwsError ? error.code : (error as Error).name;
-      if (error instanceof AwsError && !reachedService) this.services[call.service].record?.(call, error);
+      if (error instanceof AwsError && !reachedService) server.services[call.service].record?.(call, error);
       throw error;
     } finally {
       request.ended = ++this.#sequence;
@@ -104,10 +107,7 @@ export class Gateway {
       if (!action) throw new AwsError('InvalidAction', `The local account has no ${call.service}:${call.action}.`);
       const needs = service.needs?.(call) ?? [{ action: `${call.service}:${call.action}`, resource: '*' }];
       const lacking = needs.find((need) => !this.policies.allowsIdentity(call.identity, need));
-      if (lacking) {
-        const what = `${lacking.action} on resource: ${lacking.resource}`;
-        throw denied(call.service, `User: ${callerArn(call.identity)} is not authorized to perform: ${what}`);
-      }
+      if (lacking) throw notAuthorized(call, lacking);
       service.admit?.(call);
       const output = await action(call.input as never, call);
       service.record?.(call, output);

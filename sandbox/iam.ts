@@ -1,5 +1,5 @@
 import { globMatches } from './glob.js';
-import { ACCOUNT, REGION } from './identity.js';
+import type { Place } from './identity.js';
 import type { Statement } from './statement.js';
 
 /** One permission that a request needs. */
@@ -9,12 +9,15 @@ export interface Need {
   context?: Record<string, string | undefined>;
 }
 
-const GLOBAL_CONTEXT = {
-  'aws:RequestedRegion': REGION,
-  'aws:PrincipalAccount': ACCOUNT,
-  'aws:ResourceAccount': ACCOUNT,
-  'aws:SecureTransport': 'true',
-};
+/** The condition keys of every request that a caller of `callerAccount` makes to a place. */
+export function globalContext({ account, region }: Place, callerAccount = account): Need['context'] {
+  return {
+    'aws:RequestedRegion': region,
+    'aws:PrincipalAccount': callerAccount,
+    'aws:ResourceAccount': account,
+    'aws:SecureTransport': 'true',
+  };
+}
 
 function holds(operator: string, wanted: string[], value: string | undefined): boolean {
   if (operator === 'Null') return wanted.includes(String(value === undefined));
@@ -27,7 +30,7 @@ function holds(operator: string, wanted: string[], value: string | undefined): b
 }
 
 function applies(statement: Statement, need: Need): boolean {
-  const context = Object.entries({ ...GLOBAL_CONTEXT, ...need.context });
+  const context = Object.entries(need.context ?? {});
   const given = (key: string): string | undefined =>
     context.find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
   return (

@@ -1,6 +1,7 @@
 import { Account } from '../../sandbox/account.js';
-import { takeHost } from '../../sandbox/cloud.js';
+import { takeHost } from '../../sandbox/host.js';
 import type { Code } from '../../sandbox/lambda/thread.js';
+import { Partition } from '../../sandbox/partition.js';
 import { FunctionProcess } from './function-process.js';
 
 /** Gives `use` an empty account that has a trail, and whose functions each run in a process of their own. */
@@ -17,7 +18,9 @@ export async function withAccount<Value>(use: (account: Account) => Promise<Valu
       warm.clear();
     },
   };
-  const account: Account = new Account(Object.assign(await takeHost(), { threads: processes }), Date.now());
+  const account: Account = new Account(
+    new Partition(Object.assign(await takeHost(), { threads: processes }), Date.now()),
+  );
   account.cloudtrail.trails.push({ name: 'management-events', logging: true });
   try {
     return await use(account);

@@ -1,4 +1,5 @@
 import { AwsError } from '../aws-error.js';
+import { HOME } from '../identity.js';
 import { type CanonicalRule, peerKind } from './rule.js';
 
 export const DEFAULT_VPC = 'vpc-0def0000000000001';
@@ -38,6 +39,8 @@ export class Network {
   readonly interfaces = new Map<string, string>();
   /** Two accounts that start from different numbers give different ids. */
   idsIssued = 0;
+
+  constructor(readonly place = HOME) {}
 
   /** Looks random and sorts in no order, but is the same in every run. */
   newId(prefix: string): string {

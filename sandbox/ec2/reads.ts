@@ -1,6 +1,5 @@
 import type * as Sdk from '@aws-sdk/client-ec2';
 import { AwsError } from '../aws-error.js';
-import { ACCOUNT } from '../identity.js';
 import type { StoredGroup } from './group-versions.js';
 import { filterOf, type Paging, pageOf } from './listing.js';
 import { DEFAULT_VPC } from './network.js';
@@ -101,7 +100,7 @@ function describeVpcs({ network }: SecurityGroups, paging: Paging, input: Sdk.De
   const ipv6 = { Ipv6CidrBlock: '2001:db8:1::/56', Ipv6CidrBlockState: { State: 'associated' } };
   const Vpcs = items.map((VpcId) => ({
     VpcId,
-    OwnerId: ACCOUNT,
+    OwnerId: network.place.account,
     State: 'available',
     CidrBlock: '10.0.0.0/16',
     IsDefault: VpcId === DEFAULT_VPC,

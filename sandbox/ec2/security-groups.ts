@@ -1,5 +1,5 @@
 import { AwsError } from '../aws-error.js';
-import { ACCOUNT } from '../identity.js';
+import { HOME } from '../identity.js';
 import { GroupVersions, type StoredGroup } from './group-versions.js';
 import { DEFAULT_VPC, Network } from './network.js';
 import { checkedGroupId, duplicate, groupNotFound, permissionNotFound, ruleNotFound } from './refusals.js';
@@ -32,14 +32,15 @@ function byIdentity(rules: readonly StoredRule[], direction: Direction): Map<str
 
 /** EC2's security groups, in memory. A method that throws an `AwsError` has changed nothing. */
 export class SecurityGroups {
-  readonly network = new Network();
+  readonly network: Network;
   readonly versions: GroupVersions;
   /** For each direction and IP family. */
   ruleQuota = 60;
   readonly #idsByName = new Map<string, string>();
   #created = 0;
 
-  constructor(now: () => number) {
+  constructor(now: () => number, place = HOME) {
+    this.network = new Network(place);
     this.versions = new GroupVersions(now);
   }
 
@@ -56,7 +57,13 @@ export class SecurityGroups {
     return id;
   }
 
-  create({ name, description = name, vpcId = DEFAULT_VPC, ownerId = ACCOUNT, tags = {} }: NewGroup): string {
+  create({
+    name,
+    description = name,
+    vpcId = DEFAULT_VPC,
+    ownerId = this.network.place.account,
+    tags = {},
+  }: NewGroup): string {
     const { dualStack } = this.network.vpc(vpcId);
     if (this.#idsByName.has(`${vpcId} ${name}`)) {
       throw new AwsError('InvalidGroup.Duplicate', `The security group '${name}' already exists for VPC '${vpcId}'`);

@@ -6,7 +6,7 @@ import type {
   Tag,
   UserIdGroupPair,
 } from '@aws-sdk/client-ec2';
-import { ACCOUNT, arn } from '../identity.js';
+import { arn } from '../identity.js';
 import type { StoredGroup } from './group-versions.js';
 import type { Network } from './network.js';
 import { type Direction, hasPorts, peerKind, type RuleSpec, type StoredRule, type Tags } from './rule.js';
@@ -73,7 +73,7 @@ export function specsOf(permissions: readonly IpPermission[], idByName: (name: s
 
 function referenceTo(GroupId: string, network: Network): UserIdGroupPair {
   const peered = network.peeredGroups.get(GroupId);
-  if (!peered) return { UserId: ACCOUNT, GroupId };
+  if (!peered) return { UserId: network.place.account, GroupId };
   return {
     UserId: peered.active ? peered.account : undefined,
     GroupId,
@@ -96,7 +96,7 @@ export function groupShape(group: StoredGroup, network: Network): SecurityGroup 
     GroupName: group.name,
     Description: group.description,
     VpcId: group.vpcId,
-    SecurityGroupArn: arn('ec2', `security-group/${group.id}`),
+    SecurityGroupArn: arn('ec2', `security-group/${group.id}`, network.place),
     IpPermissions: permissions('ingress'),
     IpPermissionsEgress: permissions('egress'),
     Tags: Object.keys(group.tags).length > 0 ? tagList(group.tags) : undefined,
@@ -136,6 +136,6 @@ export function ruleShape(group: StoredGroup, rule: StoredRule, network: Network
     ...revokedShape(group.id, rule),
     ...reference,
     Tags: tagList(rule.tags),
-    SecurityGroupRuleArn: arn('ec2', `security-group-rule/${rule.id}`),
+    SecurityGroupRuleArn: arn('ec2', `security-group-rule/${rule.id}`, network.place),
   };
 }

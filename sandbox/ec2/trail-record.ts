@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ModifySecurityGroupRulesRequest } from '@aws-sdk/client-ec2';
 import { AwsError } from '../aws-error.js';
 import { type BusEvent, busEvent } from '../bus-event.js';
-import { ACCOUNT, callerArn, type Identity, principalArn, principalId, REGION } from '../identity.js';
+import { ACCOUNT, callerArn, HOME, type Identity, principalArn, principalId } from '../identity.js';
 import { wireName } from './wire-names.js';
 
 /** A write to EC2, in the SDK's shapes. */
@@ -57,15 +57,15 @@ function unlessTooLarge(part: unknown, what: string): unknown {
 }
 
 function userIdentity(identity: Identity): object {
-  const { name: userName, session, invokedBy } = identity;
-  const common = { principalId: principalId(identity), arn: callerArn(identity), accountId: ACCOUNT, invokedBy };
+  const { name: userName, session, invokedBy, account: accountId = ACCOUNT } = identity;
+  const common = { principalId: principalId(identity), arn: callerArn(identity), accountId, invokedBy };
   if (!session) return { type: 'IAMUser', ...common, userName };
-  const sessionIssuer = { type: 'Role', arn: principalArn(identity), accountId: ACCOUNT, userName };
+  const sessionIssuer = { type: 'Role', arn: principalArn(identity), accountId, userName };
   return { type: 'AssumedRole', ...common, sessionContext: { sessionIssuer } };
 }
 
 /** The EventBridge event for a write, whether it succeeded or not. */
-export function trailEvent(write: Ec2Write, result: object | AwsError, at: number): BusEvent {
+export function trailEvent(write: Ec2Write, result: object | AwsError, at: number, place = HOME): BusEvent {
   const { action, identity } = write;
   const requestID = randomUUID();
   const outcome =
@@ -76,14 +76,14 @@ export function trailEvent(write: Ec2Write, result: object | AwsError, at: numbe
           responseElements: null,
         }
       : { responseElements: unlessTooLarge(responseElements(action, result, requestID), 'responseElements') };
-  const event = busEvent('aws.ec2', 'AWS API Call via CloudTrail', at);
+  const event = busEvent('aws.ec2', 'AWS API Call via CloudTrail', at, place);
   const detail = {
     eventVersion: '1.11',
     userIdentity: userIdentity(identity),
     eventTime: event.time,
     eventSource: 'ec2.amazonaws.com',
     eventName: action,
-    awsRegion: REGION,
+    awsRegion: place.region,
     sourceIPAddress: identity.invokedBy ?? '192.0.2.10',
     userAgent: identity.invokedBy ?? write.userAgent.slice(0, 1024),
     requestParameters: unlessTooLarge(requestParameters(write), 'requestParameters'),
@@ -93,7 +93,7 @@ export function trailEvent(write: Ec2Write, result: object | AwsError, at: numbe
     readOnly: false,
     eventType: 'AwsApiCall',
     managementEvent: true,
-    recipientAccountId: ACCOUNT,
+    recipientAccountId: place.account,
     eventCategory: 'Management',
     sessionCredentialFromConsole: identity.console ? 'true' : undefined,
   };

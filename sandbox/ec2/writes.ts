@@ -93,7 +93,7 @@ export function writes(groups: SecurityGroups): Record<string, (input: never) =>
       if (!input.GroupName || !description) throw missing(input.GroupName ? 'groupDescription' : 'groupName');
       const tags = tagsFor('security-group', input.TagSpecifications);
       const GroupId = groups.create({ name: input.GroupName, description, vpcId: input.VpcId, tags });
-      const SecurityGroupArn = arn('ec2', `security-group/${GroupId}`);
+      const SecurityGroupArn = arn('ec2', `security-group/${GroupId}`, groups.network.place);
       return { Return: true, GroupId, SecurityGroupArn, Tags: tags && tagList(tags) };
     },
     DeleteSecurityGroup: (input: Sdk.DeleteSecurityGroupRequest) => {

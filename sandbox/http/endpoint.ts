@@ -8,8 +8,8 @@ import { NoReply } from '../gateway.js';
 import type { Call, ServiceName } from '../services/service.js';
 import { type HttpReply, PROTOCOLS, type Protocol } from './protocols.js';
 
-/** Answers a request that was signed with `accessKey`. The signature itself is not checked. */
-export type Answerer = (call: Omit<Call, 'identity'>, accessKey: string) => Promise<object>;
+/** Answers a request that was signed with `accessKey` for `region`. The signature itself is not checked. */
+export type Answerer = (call: Omit<Call, 'identity'>, accessKey: string, region: string) => Promise<object>;
 
 function send(
   response: ServerResponse,
@@ -31,8 +31,8 @@ function send(
 
 async function serve(request: IncomingMessage, response: ServerResponse, answer: Answerer): Promise<void> {
   const { method = '', headers } = request;
-  const [, accessKey = '', service = ''] =
-    /Credential=([^/]+)\/\d+\/[^/]+\/([^/]+)\//.exec(headers.authorization ?? '') ?? [];
+  const [, accessKey = '', region = '', service = ''] =
+    /Credential=([^/]+)\/\d+\/([^/]+)\/([^/]+)\//.exec(headers.authorization ?? '') ?? [];
   if (!Object.hasOwn(PROTOCOLS, service)) {
     const body = `The local account answers signed requests to ${Object.keys(PROTOCOLS).join(', ')}.\n`;
     return send(response, 'text/plain', { status: 400, body });
@@ -42,7 +42,7 @@ async function serve(request: IncomingMessage, response: ServerResponse, answer:
     const url = new URL(request.url ?? '/', 'http://127.0.0.1');
     const { action, input } = protocol.read({ method, url, headers, body: await text(request) });
     const userAgent = headers['user-agent'] ?? '';
-    const output = await answer({ service: service as ServiceName, action, input, userAgent }, accessKey);
+    const output = await answer({ service: service as ServiceName, action, input, userAgent }, accessKey, region);
     send(response, protocol.contentType, protocol.answer(action, output));
   } catch (error) {
     if (error instanceof NoReply) return void response.destroy();

@@ -119,4 +119,6 @@ export const PROTOCOLS: Record<ServiceName, Protocol> = {
   cloudtrail: json,
   secretsmanager: json,
   securityhub,
+  events: json,
+  organizations: json,
 };

@@ -1,16 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { Clock } from '../clock.js';
 import type { Origin } from '../gateway.js';
-import { arn, type Identity } from '../identity.js';
+import type { Identity } from '../identity.js';
 import type { Code, Result, Thread } from './thread.js';
 
 export interface LambdaFunction {
   /** The deployed name. `identity.who` is the short one: `guard`, `sweep`, ... */
   name: string;
+  arn: string;
   identity: Identity;
   code: Code;
   timeoutSeconds: number;
   asyncRetries: number;
+  /** Takes an asynchronous event that was handled, at its `attempts`th try. */
+  onSuccess?(payload: string, answer: string, attempts: number): void;
   /** Takes an asynchronous event whose retries are used up. */
   onGiveUp?(payload: string, result: Result): void;
 }
@@ -30,7 +33,7 @@ export class Invocation implements Origin {
     clock: Clock,
     private readonly onPark: () => void,
   ) {
-    const { name, timeoutSeconds, code, identity } = lambda;
+    const { name, arn, timeoutSeconds, code, identity } = lambda;
     this.who = identity.who;
     const timeOut = (): void =>
       thread.kill({ errorType: 'Sandbox.Timedout', errorMessage: `Task timed out after ${timeoutSeconds}.00 seconds` });
@@ -40,7 +43,7 @@ export class Invocation implements Origin {
       awsRequestId: randomUUID(),
       functionName: name,
       functionVersion: '$LATEST',
-      invokedFunctionArn: arn('lambda', `function:${name}`),
+      invokedFunctionArn: arn,
       memoryLimitInMB: code.environment.AWS_LAMBDA_FUNCTION_MEMORY_SIZE,
     };
     const keep = (text: string): void => {

@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { AwsError } from '../aws-error.js';
 import type { Clock } from '../clock.js';
 import type { Need } from '../iam.js';
-import { arn } from '../identity.js';
+import { arn, type Place } from '../identity.js';
 import type { Call, Service } from '../services/service.js';
 import { Invocation, type LambdaFunction } from './invocation.js';
 import type { Result, ThreadPool } from './thread.js';
@@ -50,6 +50,7 @@ export class Lambda implements Service {
   constructor(
     private readonly threads: ThreadPool,
     private readonly clock: Clock,
+    private readonly place: Place,
   ) {}
 
   readonly actions = {
@@ -74,7 +75,12 @@ export class Lambda implements Service {
   };
 
   needs({ input }: Call): Need[] {
-    return [{ action: 'lambda:InvokeFunction', resource: arn('lambda', `function:${nameOf(input.FunctionName)}`) }];
+    return [
+      {
+        action: 'lambda:InvokeFunction',
+        resource: arn('lambda', `function:${nameOf(input.FunctionName)}`, this.place),
+      },
+    ];
   }
 
   function(nameOrArn: string): LambdaFunction {
@@ -101,8 +107,8 @@ export class Lambda implements Service {
   invokeLater(lambda: LambdaFunction, payload: string, attempt = 0): void {
     this.clock.after(attempt * 60, () =>
       this.invoke(lambda, payload, (result) => {
-        if (!result.error) return;
-        if (attempt < lambda.asyncRetries) this.invokeLater(lambda, payload, attempt + 1);
+        if (!result.error) lambda.onSuccess?.(payload, result.payload, attempt + 1);
+        else if (attempt < lambda.asyncRetries) this.invokeLater(lambda, payload, attempt + 1);
         else lambda.onGiveUp?.(payload, result);
       }),
     );
@@ -112,8 +118,12 @@ export class Lambda implements Service {
     return [...this.#running];
   }
 
+  get busy(): boolean {
+    return this.running.some(({ busy, result }) => busy || result);
+  }
+
   /** Waits until every invocation has ended or is held. */
   async idle(): Promise<void> {
-    while (this.running.some(({ busy, result }) => busy || result)) await once(this.changes, 'lull');
+    while (this.busy) await once(this.changes, 'lull');
   }
 }

@@ -70,10 +70,10 @@ export class Thread {
   }
 }
 
-const MOST_IDLE = 11;
-
 /** Warm threads. They outlive an account, because starting one costs more than a whole test. */
 export class ThreadPool {
+  /** Each holds tens of megabytes. */
+  mostIdle = 0;
   readonly #idle: { key: string; thread: Thread }[] = [];
 
   constructor(private readonly clock: BigInt64Array) {}
@@ -86,7 +86,7 @@ export class ThreadPool {
 
   giveBack(code: Code, thread: Thread): void {
     if (thread.alive) this.#idle.push({ key: JSON.stringify(code), thread });
-    if (this.#idle.length > MOST_IDLE) this.#idle.shift()?.thread.kill();
+    while (this.#idle.length > this.mostIdle) this.#idle.shift()?.thread.kill();
   }
 
   clear(): void {

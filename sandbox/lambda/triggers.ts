@@ -1,6 +1,6 @@
 import type { SNSEvent, SQSBatchResponse } from 'aws-lambda';
 import type { Clock } from '../clock.js';
-import { REGION } from '../identity.js';
+import { placeOf } from '../identity.js';
 import type { Message, Queue } from '../services/queue.js';
 import type { Notification } from '../services/sns.js';
 import { attributesOf, md5 } from '../services/sqs.js';
@@ -47,7 +47,7 @@ export function feedFromQueue(
         md5OfBody: md5(message.body),
         eventSource: 'aws:sqs',
         eventSourceARN: queue.arn,
-        awsRegion: REGION,
+        awsRegion: placeOf(queue.arn).region,
       }));
       void lambda.invoke(target, JSON.stringify({ Records }), (result) => {
         for (const { receiptHandle } of succeeded(batch, result, reportsFailures)) queue.delete(receiptHandle);

@@ -1,5 +1,5 @@
 import { AwsError } from '../aws-error.js';
-import { arn } from '../identity.js';
+import { arn, type Place } from '../identity.js';
 import type { Service } from './service.js';
 
 export interface Stack {
@@ -12,18 +12,20 @@ export interface Stack {
   resources: { logicalId: string; physicalId: string; type: string }[];
 }
 
-export function stackId(name: string): string {
-  return arn('cloudformation', `stack/${name}/5d1e0000-0000-4000-8000-000000000001`);
+export function stackId(name: string, place: Place): string {
+  return arn('cloudformation', `stack/${name}/5d1e0000-0000-4000-8000-000000000001`, place);
 }
 
 export class CloudFormation implements Service {
   /** By name. */
   readonly stacks = new Map<string, Stack>();
 
+  constructor(private readonly place: Place) {}
+
   readonly actions = {
     DescribeStacks: ({ StackName }: { StackName?: string }): object => ({
       Stacks: (StackName ? [this.#stack(StackName)] : [...this.stacks.values()]).map((stack) => ({
-        StackId: stackId(stack.name),
+        StackId: stackId(stack.name, this.place),
         StackName: stack.name,
         StackStatus: stack.status,
         CreationTime: new Date(stack.createdAt).toISOString(),
@@ -47,7 +49,7 @@ export class CloudFormation implements Service {
   };
 
   #stack(nameOrId: string): Stack {
-    const stack = [...this.stacks.values()].find(({ name }) => [name, stackId(name)].includes(nameOrId));
+    const stack = [...this.stacks.values()].find(({ name }) => [name, stackId(name, this.place)].includes(nameOrId));
     if (!stack) throw new AwsError('ValidationError', `Stack with id ${nameOrId} does not exist`);
     return stack;
   }

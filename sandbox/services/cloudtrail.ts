@@ -3,7 +3,7 @@ import { AwsError } from '../aws-error.js';
 import type { BusEvent } from '../bus-event.js';
 import type { Clock } from '../clock.js';
 import type { Need } from '../iam.js';
-import { arn, REGION } from '../identity.js';
+import { arn, type Place } from '../identity.js';
 import { EventHistory, type Lookup, type TrailRecord } from './event-history.js';
 import type { Call, Service } from './service.js';
 
@@ -34,10 +34,6 @@ function selectsWrites({ selectors = ALL_MANAGEMENT, advancedSelectors }: Trail)
   );
 }
 
-function arnOf(nameOrArn: string): string {
-  return nameOrArn.startsWith('arn:') ? nameOrArn : arn('cloudtrail', `trail/${nameOrArn}`);
-}
-
 export class CloudTrail implements Service {
   readonly trails: Trail[] = [];
   readonly history: EventHistory;
@@ -46,8 +42,8 @@ export class CloudTrail implements Service {
     DescribeTrails: (): object => ({
       trailList: this.trails.map(({ name }) => ({
         Name: name,
-        TrailARN: arnOf(name),
-        HomeRegion: REGION,
+        TrailARN: this.#arnOf(name),
+        HomeRegion: this.place.region,
         IsMultiRegionTrail: false,
         IsOrganizationTrail: false,
       })),
@@ -58,13 +54,16 @@ export class CloudTrail implements Service {
     GetEventSelectors: ({ TrailName }: { TrailName: string }): object => {
       const { name, selectors = ALL_MANAGEMENT, advancedSelectors } = this.#trail(TrailName);
       const chosen = advancedSelectors ? { AdvancedEventSelectors: advancedSelectors } : { EventSelectors: selectors };
-      return { TrailARN: arnOf(name), ...chosen };
+      return { TrailARN: this.#arnOf(name), ...chosen };
     },
 
     LookupEvents: (input: Lookup): object => this.history.lookUp(input),
   };
 
-  constructor(clock: Clock) {
+  constructor(
+    clock: Clock,
+    private readonly place: Place,
+  ) {
     this.history = new EventHistory(clock);
   }
 
@@ -88,11 +87,15 @@ export class CloudTrail implements Service {
 
   needs({ action, input }: Call): Need[] {
     const name = input.Name ?? input.TrailName;
-    return [{ action: `cloudtrail:${action}`, resource: name ? arnOf(String(name)) : '*' }];
+    return [{ action: `cloudtrail:${action}`, resource: name ? this.#arnOf(String(name)) : '*' }];
+  }
+
+  #arnOf(nameOrArn: string): string {
+    return nameOrArn.startsWith('arn:') ? nameOrArn : arn('cloudtrail', `trail/${nameOrArn}`, this.place);
   }
 
   #trail(nameOrArn: string): Trail {
-    const trail = this.trails.find(({ name }) => arnOf(name) === arnOf(nameOrArn));
+    const trail = this.trails.find(({ name }) => this.#arnOf(name) === this.#arnOf(nameOrArn));
     if (!trail) throw new AwsError('TrailNotFoundException', `Unknown trail: ${nameOrArn}`);
     return trail;
   }

@@ -9,7 +9,7 @@ import { Throttle } from '../ec2/throttle.js';
 import { trailEvent } from '../ec2/trail-record.js';
 import { writes } from '../ec2/writes.js';
 import type { Need } from '../iam.js';
-import { ACCOUNT, arn, REGION } from '../identity.js';
+import { arn, type Place } from '../identity.js';
 import { type Call, denied, type Service, throttled } from './service.js';
 
 /** The security group model as an AWS service: with IAM, throttling, dry runs and CloudTrail. */
@@ -23,17 +23,18 @@ export class Ec2 implements Service {
 
   constructor(
     private readonly clock: Clock,
+    private readonly place: Place,
     private readonly onWrite: (event: BusEvent) => void,
   ) {
-    this.groups = new SecurityGroups(() => clock.now());
+    this.groups = new SecurityGroups(() => clock.now(), place);
     this.actions = { ...reads(this.groups, this.paging), ...writes(this.groups) };
   }
 
   needs({ action, input }: Call): Need[] {
     const need = (resource: string, context?: Need['context'], name = action): Need => ({
       action: `ec2:${name}`,
-      resource: resource === '*' ? resource : arn('ec2', resource),
-      context: { 'ec2:Region': REGION, ...context },
+      resource: resource === '*' ? resource : arn('ec2', resource, this.place),
+      context: { 'ec2:Region': this.place.region, ...context },
     });
     if (action.startsWith('Describe')) return [need('*')];
     if (input.PrefixListId) return [need(`prefix-list/${input.PrefixListId}`)];
@@ -59,13 +60,13 @@ export class Ec2 implements Service {
     // The SDK backs off in real time, so the buckets refill in real time too while the clock stands still.
     const now = this.clock.now() + (this.clock.running ? 0 : performance.now());
     if (this.throttling && !this.#throttle.admits(action, input, now)) throw throttled('ec2');
-    const owner = this.groups.versions.current.get(String(input.GroupId))?.ownerId ?? ACCOUNT;
-    if (owner !== ACCOUNT) throw denied('ec2', `The security group belongs to account ${owner}.`);
+    const owner = this.groups.versions.current.get(String(input.GroupId))?.ownerId ?? this.place.account;
+    if (owner !== this.place.account) throw denied('ec2', `The security group belongs to account ${owner}.`);
     if (input.DryRun)
       throw new AwsError('DryRunOperation', 'Request would have succeeded, but DryRun flag is set.', 412);
   }
 
   record(call: Call, result: object | AwsError): void {
-    if (WRITE_ACTION.test(call.action)) this.onWrite(trailEvent(call, result, this.clock.now()));
+    if (WRITE_ACTION.test(call.action)) this.onWrite(trailEvent(call, result, this.clock.now(), this.place));
   }
 }

@@ -2,15 +2,15 @@ import type { BusEvent } from '../bus-event.js';
 import type { Clock } from '../clock.js';
 import { matchesPattern, type Pattern } from './event-pattern.js';
 
-/** EventBridge's default bus. */
+/** One of EventBridge's buses. */
 export class EventBus {
   /** Every event that was put on the bus, whatever became of it. */
   readonly log: BusEvent[] = [];
-  readonly rules: { pattern: Pattern; deliver: (event: BusEvent) => void }[] = [];
+  rules: { pattern: Pattern; deliver: (event: BusEvent) => void }[] = [];
   /** The seconds after which each copy of an event arrives: `[]` loses it, `[30]` delays it, `[0, 5]` doubles it. */
   delays: (event: BusEvent) => number[] = () => [0];
 
-  constructor(private readonly clock: Clock) {}
+  constructor(protected readonly clock: Clock) {}
 
   put(event: BusEvent): void {
     this.log.push(event);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { AwsError } from '../aws-error.js';
-import { allows, type Need } from '../iam.js';
-import { ACCOUNT, REGION } from '../identity.js';
+import { allows, globalContext, type Need } from '../iam.js';
+import type { Place } from '../identity.js';
 import { type Call, denied, type Service } from './service.js';
 
 interface ObjectRequest {
@@ -34,11 +34,17 @@ export class S3 implements Service {
   /** The buckets that are in another account or region, by name. Their owners let everyone in. */
   readonly elsewhere = new Map<string, { account?: string; region?: string }>();
 
+  constructor(private readonly place: Place) {}
+
   readonly actions = {
     GetObject: ({ Bucket, Key }: ObjectRequest, { identity }: Call): object => {
       const Body = this.bucket(Bucket).get(Key);
       if (Body !== undefined) return { Body, ETag: etagOf(Body) };
-      const mayList = allows(identity.policy, { action: 's3:ListBucket', resource: `arn:aws:s3:::${Bucket}` });
+      const mayList = allows(identity.policy, {
+        action: 's3:ListBucket',
+        resource: `arn:aws:s3:::${Bucket}`,
+        context: globalContext(this.place),
+      });
       throw mayList ? noSuchKey() : denied('s3', 'Access Denied');
     },
 
@@ -96,8 +102,8 @@ export class S3 implements Service {
   }
 
   admit({ input }: Call): void {
-    const { account = ACCOUNT, region = REGION } = this.elsewhere.get(String(input.Bucket)) ?? {};
-    if (region !== REGION) {
+    const { account = this.place.account, region = this.place.region } = this.elsewhere.get(String(input.Bucket)) ?? {};
+    if (region !== this.place.region) {
       throw new AwsError('PermanentRedirect', 'The bucket must be addressed using the specified endpoint.', 301);
     }
     if ((input.ExpectedBucketOwner ?? account) !== account) throw denied('s3', 'Access Denied');

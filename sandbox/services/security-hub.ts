@@ -2,19 +2,18 @@ import type { BatchImportFindingsResponse } from '@aws-sdk/client-securityhub';
 import { z } from 'zod';
 import { AwsError } from '../aws-error.js';
 import type { Need } from '../iam.js';
-import { ACCOUNT, arn } from '../identity.js';
+import { arn, HOME } from '../identity.js';
 import type { Service } from './service.js';
 
-const PRODUCT = arn('securityhub', `product/${ACCOUNT}/default`);
 const FINDING_BYTES = 240_000;
 
 const upTo = (length: number): z.ZodString => z.string().min(1).max(length);
 const finding = z.looseObject({
   SchemaVersion: z.literal('2018-10-08'),
   Id: upTo(512),
-  ProductArn: z.literal(PRODUCT),
+  ProductArn: z.string(),
   GeneratorId: upTo(512),
-  AwsAccountId: z.literal(ACCOUNT),
+  AwsAccountId: z.string(),
   CreatedAt: z.iso.datetime(),
   UpdatedAt: z.iso.datetime(),
   Title: upTo(256),
@@ -38,6 +37,8 @@ export class SecurityHub implements Service {
   /** By `Id`. */
   readonly findings = new Map<string, Finding>();
 
+  constructor(private readonly place = HOME) {}
+
   readonly actions = {
     BatchImportFindings: ({ Findings }: { Findings: { Id?: string }[] }): BatchImportFindingsResponse => {
       if (Findings.length < 1 || Findings.length > 100) {
@@ -60,15 +61,22 @@ export class SecurityHub implements Service {
   }
 
   needs(): Need[] {
-    return [{ action: 'securityhub:BatchImportFindings', resource: PRODUCT }];
+    return [{ action: 'securityhub:BatchImportFindings', resource: this.#product }];
+  }
+
+  get #product(): string {
+    return arn('securityhub', `product/${this.place.account}/default`, this.place);
   }
 
   /** Gives the code and the message of a refusal. An update that is no later than the finding is passed over. */
   #import(given: object): [string, string] | undefined {
-    if (!this.enabled) return ['InvalidAccess', `Account ${ACCOUNT} is not subscribed to AWS Security Hub`];
+    if (!this.enabled) return ['InvalidAccess', `Account ${this.place.account} is not subscribed to AWS Security Hub`];
     if (Buffer.byteLength(JSON.stringify(given)) > FINDING_BYTES) return ['InvalidInput', 'The finding is too large'];
     const { data, error } = finding.safeParse(given);
     if (!data) return ['InvalidInput', `Finding does not adhere to Amazon Finding Format. ${z.prettifyError(error)}`];
+    if (data.ProductArn !== this.#product || data.AwsAccountId !== this.place.account) {
+      return ['InvalidInput', 'The finding is of another account or region'];
+    }
     const before = this.findings.get(data.Id);
     if (!before || before.UpdatedAt < data.UpdatedAt) this.findings.set(data.Id, data);
     return undefined;

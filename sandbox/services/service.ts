@@ -1,10 +1,21 @@
 import { AwsError } from '../aws-error.js';
 import type { Need } from '../iam.js';
-import type { Identity } from '../identity.js';
+import { callerArn, type Identity } from '../identity.js';
 
 /** As in a request's signature. */
 export type ServiceName =
-  'ec2' | 's3' | 'sqs' | 'sns' | 'lambda' | 'cloudformation' | 'cloudtrail' | 'secretsmanager' | 'securityhub' | 'sts';
+  | 'ec2'
+  | 's3'
+  | 'sqs'
+  | 'sns'
+  | 'lambda'
+  | 'cloudformation'
+  | 'cloudtrail'
+  | 'secretsmanager'
+  | 'securityhub'
+  | 'sts'
+  | 'events'
+  | 'organizations';
 
 /** A request to AWS, with the input in the SDK's shape. */
 export interface Call {
@@ -32,6 +43,8 @@ const DENIED: Partial<Record<ServiceName, [string, number]>> = {
   cloudtrail: ['AccessDeniedException', 400],
   secretsmanager: ['AccessDeniedException', 400],
   securityhub: ['AccessDeniedException', 403],
+  events: ['AccessDeniedException', 400],
+  organizations: ['AccessDeniedException', 400],
 };
 
 const THROTTLED: Partial<Record<ServiceName, [string, number]>> = {
@@ -42,11 +55,20 @@ const THROTTLED: Partial<Record<ServiceName, [string, number]>> = {
   cloudtrail: ['ThrottlingException', 400],
   secretsmanager: ['ThrottlingException', 400],
   securityhub: ['TooManyRequestsException', 429],
+  events: ['ThrottlingException', 400],
+  organizations: ['TooManyRequestsException', 400],
 };
 
 export function denied(service: ServiceName, message: string): AwsError {
   const [code, status] = DENIED[service] ?? ['AccessDenied', 403];
   return new AwsError(code, message, status);
+}
+
+export function notAuthorized({ service, identity }: Call, { action, resource }: Need): AwsError {
+  return denied(
+    service,
+    `User: ${callerArn(identity)} is not authorized to perform: ${action} on resource: ${resource}`,
+  );
 }
 
 export function throttled(service: ServiceName): AwsError {

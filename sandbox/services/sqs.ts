@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type * as Sdk from '@aws-sdk/client-sqs';
 import { AwsError } from '../aws-error.js';
 import type { Need } from '../iam.js';
-import { arn } from '../identity.js';
+import { arn, type Place } from '../identity.js';
 import type { Message, Queue } from './queue.js';
 import type { Call, Service } from './service.js';
 
@@ -14,22 +14,20 @@ export function attributesOf({ receiveCount, sentAt }: Message): Record<string, 
   return { ApproximateReceiveCount: String(receiveCount), SentTimestamp: String(sentAt) };
 }
 
-function arnOf(url: unknown): string {
-  return arn('sqs', String(url).split('/').at(-1) ?? '');
-}
-
 export class Sqs implements Service {
   /** By ARN. */
   readonly queues = new Map<string, Queue>();
 
+  constructor(private readonly place: Place) {}
+
   readonly actions = {
     SendMessage: ({ QueueUrl, MessageBody = '', DelaySeconds }: Sdk.SendMessageRequest): object => ({
-      MessageId: this.queue(arnOf(QueueUrl)).send(MessageBody, DelaySeconds).id,
+      MessageId: this.queue(this.#arnOf(QueueUrl)).send(MessageBody, DelaySeconds).id,
       MD5OfMessageBody: md5(MessageBody),
     }),
 
     ReceiveMessage: ({ QueueUrl, MaxNumberOfMessages = 1, VisibilityTimeout }: Sdk.ReceiveMessageRequest): object => ({
-      Messages: this.queue(arnOf(QueueUrl))
+      Messages: this.queue(this.#arnOf(QueueUrl))
         .receive(MaxNumberOfMessages, VisibilityTimeout)
         .map((message) => ({
           MessageId: message.id,
@@ -41,17 +39,20 @@ export class Sqs implements Service {
     }),
 
     DeleteMessage: ({ QueueUrl, ReceiptHandle = '' }: Sdk.DeleteMessageRequest): object => {
-      this.queue(arnOf(QueueUrl)).delete(ReceiptHandle);
+      this.queue(this.#arnOf(QueueUrl)).delete(ReceiptHandle);
       return {};
     },
 
     ChangeMessageVisibility: (input: Sdk.ChangeMessageVisibilityRequest): object => {
-      this.queue(arnOf(input.QueueUrl)).changeVisibility(input.ReceiptHandle ?? '', input.VisibilityTimeout ?? -1);
+      this.queue(this.#arnOf(input.QueueUrl)).changeVisibility(
+        input.ReceiptHandle ?? '',
+        input.VisibilityTimeout ?? -1,
+      );
       return {};
     },
 
     GetQueueAttributes: ({ QueueUrl }: Sdk.GetQueueAttributesRequest): object => {
-      const { arn: QueueArn, messages, visibilitySeconds, redrive } = this.queue(arnOf(QueueUrl));
+      const { arn: QueueArn, messages, visibilitySeconds, redrive } = this.queue(this.#arnOf(QueueUrl));
       const count = (state: Message['state']): string => String(messages.filter((one) => one.state === state).length);
       const Attributes = {
         QueueArn,
@@ -73,6 +74,10 @@ export class Sqs implements Service {
   }
 
   needs({ action, input }: Call): Need[] {
-    return [{ action: `sqs:${action}`, resource: arnOf(input.QueueUrl) }];
+    return [{ action: `sqs:${action}`, resource: this.#arnOf(input.QueueUrl) }];
+  }
+
+  #arnOf(url: unknown): string {
+    return arn('sqs', String(url).split('/').at(-1) ?? '', this.place);
   }
 }

@@ -1,12 +1,15 @@
+import { resolve } from 'node:path';
 import type { EventSelector } from '@aws-sdk/client-cloudtrail';
 import { busEvent } from '../bus-event.js';
 import type { Cloud } from '../cloud.js';
 import { stackId } from '../services/cloudformation.js';
+import { EventBus } from '../services/event-bus.js';
 import { Queue } from '../services/queue.js';
-import { createFunctions } from './functions.js';
-import { attachPolicies, detachPolicies } from './policies.js';
+import { type CodeFinder, createFunctions } from './functions.js';
+import { attachPolicies } from './policies.js';
+import { createRoles } from './roles.js';
 import { STACK_NAME, type Synthesized } from './synth.js';
-import { ResolvedTemplate } from './template.js';
+import { ResolvedTemplate, type Template } from './template.js';
 import { checkAlarms, wireQueues, wireRules, wireSubscriptions } from './wiring.js';
 
 interface QueueProperties {
@@ -14,15 +17,24 @@ interface QueueProperties {
   RedrivePolicy?: { deadLetterTargetArn: string; maxReceiveCount: number };
 }
 
+export interface StackInput {
+  name: string;
+  template: Template;
+  parameters?: Record<string, string>;
+  tags?: Record<string, string>;
+  codeOf: CodeFinder;
+}
+
 /** The stack's parts that tests reach for. */
 export interface Deployed {
+  name: string;
   outputs: Record<string, string>;
-  /** The guard's. */
-  queue: Queue;
+  /** The guard's, or the hub's. */
+  queue?: Queue;
   deadLetterQueues: Queue[];
 }
 
-function createQueues(template: ResolvedTemplate, { sqs, clock }: Cloud): Omit<Deployed, 'outputs'> {
+function createQueues(template: ResolvedTemplate, { sqs, clock }: Cloud): Pick<Deployed, 'queue' | 'deadLetterQueues'> {
   const resources = template.ofType<QueueProperties>('AWS::SQS::Queue');
   for (const { arn } of resources) sqs.queues.set(arn, sqs.queues.get(arn) ?? new Queue(arn, clock));
   for (const {
@@ -35,30 +47,19 @@ function createQueues(template: ResolvedTemplate, { sqs, clock }: Cloud): Omit<D
   const fed = template.ofType<{ EventSourceArn: string }>('AWS::Lambda::EventSourceMapping');
   const arns = fed.map(({ properties }) => properties.EventSourceArn);
   return {
-    queue: sqs.queue(fed.find(({ logicalId }) => logicalId.includes('Guard'))?.properties.EventSourceArn ?? ''),
+    queue: sqs.queues.get(fed.find(({ logicalId }) => !logicalId.includes('Ledger'))?.properties.EventSourceArn ?? ''),
     deadLetterQueues: resources.filter(({ arn }) => !arns.includes(arn)).map(({ arn }) => sqs.queue(arn)),
   };
 }
 
-function unwire({ events, clock, policies }: Cloud): void {
-  events.rules.length = 0;
-  clock.cancelRecurring();
-  detachPolicies(policies);
-}
-
-/** Does what CloudFormation would with the template. An update keeps what is in the bucket and the queues. */
-export function deploy({ template: source, tags, outdir }: Synthesized, cloud: Cloud): Deployed {
-  const { s3, sns, cloudtrail, cloudformation, events, clock } = cloud;
-  const template = new ResolvedTemplate(
-    source,
-    STACK_NAME,
-    cloud.endpoint,
-    cloud.uninstalls ? `-${cloud.uninstalls}` : '',
-  );
-  const { outputs } = template;
-
+function createStores(template: ResolvedTemplate, { s3, sns, cloudtrail, events, clock }: Cloud): void {
+  const { SnapshotBucketName, HubBucketName } = template.outputs;
   // The output also names a bucket that the settings say exists already.
-  for (const name of [...template.ofType('AWS::S3::Bucket').map((bucket) => bucket.name), outputs.SnapshotBucketName]) {
+  for (const name of [
+    ...template.ofType('AWS::S3::Bucket').map((bucket) => bucket.name),
+    SnapshotBucketName,
+    HubBucketName,
+  ]) {
     if (name && !s3.buckets.has(name)) s3.buckets.set(name, new Map());
   }
   for (const { arn } of template.ofType('AWS::SNS::Topic')) sns.topics.set(arn, []);
@@ -69,40 +70,80 @@ export function deploy({ template: source, tags, outdir }: Synthesized, cloud: C
     const selectors = properties.EventSelectors?.length ? properties.EventSelectors : undefined;
     cloudtrail.trails.push({ name, logging: properties.IsLogging, selectors });
   }
-  const queues = createQueues(template, cloud);
-  createFunctions(template, outdir, cloud);
-  unwire(cloud);
-  attachPolicies(template, cloud.policies);
-  checkAlarms(template, cloud);
-  wireRules(template, cloud);
-  wireQueues(template, cloud);
-  wireSubscriptions(template, cloud);
+  for (const { arn } of template.ofType('AWS::Events::EventBus')) {
+    if (!events.buses.has(arn)) events.buses.set(arn, new EventBus(clock));
+  }
+}
 
-  const status = cloudformation.stacks.has(STACK_NAME) ? 'UPDATE_COMPLETE' : 'CREATE_COMPLETE';
-  const resources = template.resources.map(({ logicalId, ref, type }) => ({ logicalId, physicalId: ref, type }));
-  const stack = {
-    name: STACK_NAME,
+function remove({ resources }: ResolvedTemplate, { sqs, sns, lambda, events, sts }: Cloud): void {
+  for (const { name, arn } of resources) {
+    const queue = sqs.queues.get(arn);
+    if (queue) queue.onVisible = () => {};
+    for (const byArn of [sqs.queues, sns.topics, events.buses, sts.roles]) byArn.delete(arn);
+    if (lambda.functions.get(name)?.arn === arn) lambda.functions.delete(name);
+  }
+}
+
+function announce({ name, tags = {}, template: source }: StackInput, template: ResolvedTemplate, cloud: Cloud): void {
+  const { cloudformation, events, clock, place } = cloud;
+  const status = cloudformation.stacks.has(name) ? 'UPDATE_COMPLETE' : 'CREATE_COMPLETE';
+  cloudformation.stacks.set(name, {
+    name,
     status,
     createdAt: clock.now(),
     description: source.Description,
     tags,
-    outputs,
-    resources,
-  };
-  cloudformation.stacks.set(STACK_NAME, stack);
-  events.put({
-    ...busEvent('aws.cloudformation', 'CloudFormation Stack Status Change', clock.now()),
-    resources: [stackId(STACK_NAME)],
-    detail: { 'stack-id': stackId(STACK_NAME), 'status-details': { status, 'status-reason': '' } },
+    outputs: template.outputs,
+    resources: template.resources.map(({ logicalId, ref, type }) => ({ logicalId, physicalId: ref, type })),
   });
-  return { outputs, ...queues };
+  const id = stackId(name, place);
+  events.put({
+    ...busEvent('aws.cloudformation', 'CloudFormation Stack Status Change', clock.now(), place),
+    resources: [id],
+    detail: { 'stack-id': id, 'status-details': { status, 'status-reason': '' } },
+  });
+}
+
+/** Does what CloudFormation would with the template. An update keeps what is in the bucket and the queues. */
+export function deployStack(input: StackInput, cloud: Cloud): Deployed {
+  const { name, parameters, codeOf } = input;
+  const { endpoint, place, uninstalls, policies, teardowns } = cloud;
+  const suffix = uninstalls ? `-${uninstalls}` : '';
+  const template = new ResolvedTemplate(input.template, name, endpoint, { place, parameters, suffix });
+
+  createStores(template, cloud);
+  const queues = createQueues(template, cloud);
+  createRoles(template, cloud);
+  createFunctions(template, codeOf, cloud);
+  teardowns.get(name)?.unwire();
+  const policed = attachPolicies(template, policies);
+  checkAlarms(template, cloud);
+  const stopRules = wireRules(template, cloud);
+  teardowns.set(name, {
+    unwire() {
+      stopRules();
+      for (const arn of policed) policies.attached.delete(arn);
+    },
+    remove: () => remove(template, cloud),
+  });
+  wireQueues(template, cloud);
+  wireSubscriptions(template, cloud);
+  announce(input, template, cloud);
+  return { name, outputs: template.outputs, ...queues };
+}
+
+/** Deploys a single install, whose code lies where the CDK put it. */
+export function deploy({ template, tags, outdir }: Synthesized, cloud: Cloud): Deployed {
+  const codeOf: CodeFinder = ({ metadata }) => resolve(outdir, String(metadata['aws:asset:path']));
+  return deployStack({ name: STACK_NAME, template, tags, codeOf }, cloud);
 }
 
 /** Leaves the buckets and the retained policies. The next deploy gives every resource a new name. */
-export function destroy(cloud: Cloud): void {
-  unwire(cloud);
-  for (const queue of cloud.sqs.queues.values()) queue.onVisible = () => {};
-  for (const resources of [cloud.sqs.queues, cloud.sns.topics, cloud.lambda.functions]) resources.clear();
-  cloud.cloudformation.stacks.delete(STACK_NAME);
+export function destroy(cloud: Cloud, name = STACK_NAME): void {
+  const teardown = cloud.teardowns.get(name);
+  teardown?.unwire();
+  teardown?.remove();
+  cloud.teardowns.delete(name);
+  cloud.cloudformation.stacks.delete(name);
   cloud.uninstalls += 1;
 }

@@ -1,15 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { devNull } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Cloud } from '../cloud.js';
-import { type Identity, REGION } from '../identity.js';
+import { REGION } from '../identity.js';
 import type { LambdaFunction } from '../lambda/invocation.js';
-import type { Statement } from '../statement.js';
+import { roleOf } from './roles.js';
 import type { ResolvedTemplate, Resource } from './template.js';
-
-interface Policy {
-  PolicyDocument: { Statement: Statement[] };
-  Roles?: string[];
-}
 
 interface FunctionProperties {
   Role: string;
@@ -20,48 +16,35 @@ interface FunctionProperties {
   DeadLetterConfig?: { TargetArn: string };
 }
 
+/** Gives the folder that holds a function's code. Its name starts with the function's short name. */
+export type CodeFinder = (resource: Resource) => string;
+
 interface InvokeConfig {
   FunctionName: string;
   MaximumRetryAttempts?: number;
-  DestinationConfig?: { OnFailure?: { Destination: string } };
+  DestinationConfig?: Partial<Record<'OnSuccess' | 'OnFailure', { Destination: string }>>;
 }
 
 /** What keeps a process away from AWS and from its user's own profiles. */
-export function localEnvironment(endpoint: string): Record<string, string> {
+export function localEnvironment(endpoint: string, region = REGION): Record<string, string> {
   return {
     AWS_ENDPOINT_URL: endpoint,
-    AWS_REGION: REGION,
-    AWS_DEFAULT_REGION: REGION,
+    AWS_REGION: region,
+    AWS_DEFAULT_REGION: region,
     AWS_EC2_METADATA_DISABLED: 'true',
     AWS_CONFIG_FILE: devNull,
     AWS_SHARED_CREDENTIALS_FILE: devNull,
   };
 }
 
-function roleOf(template: ResolvedTemplate, roleArn: string): Pick<Identity, 'name' | 'path' | 'policy'> {
-  const role = template
-    .ofType<{ Path?: string; Policies?: Policy[] }>('AWS::IAM::Role')
-    .find(({ arn }) => arn === roleArn);
-  if (!role) throw new Error(`The template has no role ${roleArn}.`);
-  const attached = ['AWS::IAM::Policy', 'AWS::IAM::ManagedPolicy']
-    .flatMap((type) => template.ofType<Policy>(type).map(({ properties }) => properties))
-    .filter(({ Roles }) => Roles?.includes(role.name));
-  const policies = [...(role.properties.Policies ?? []), ...attached];
-  return {
-    name: role.name,
-    path: role.properties.Path,
-    policy: policies.flatMap(({ PolicyDocument }) => PolicyDocument.Statement),
-  };
-}
-
 function functionOf(
   resource: Resource<FunctionProperties>,
   template: ResolvedTemplate,
-  outdir: string,
+  codeOf: CodeFinder,
   cloud: Cloud,
 ): LambdaFunction {
-  const { name, metadata, properties } = resource;
-  const folder = resolve(outdir, String(metadata['aws:asset:path']));
+  const { name, arn, properties } = resource;
+  const folder = codeOf(resource);
   const [module, exportName = ''] = properties.Handler.split('.');
   const identity = { who: basename(folder).replace(/-.*/, ''), session: name, ...roleOf(template, properties.Role) };
   const config = template
@@ -71,18 +54,40 @@ function functionOf(
     AWS_LAMBDA_FUNCTION_NAME: name,
     AWS_LAMBDA_FUNCTION_MEMORY_SIZE: String(properties.MemorySize ?? 128),
     ...properties.Environment?.Variables,
-    ...localEnvironment(cloud.endpoint),
+    ...localEnvironment(cloud.endpoint, cloud.place.region),
   };
-  const sendTo = (queueArn: string | undefined, body: string): void => {
-    if (queueArn && cloud.policies.allowsIdentity(identity, { action: 'sqs:SendMessage', resource: queueArn }))
-      cloud.sqs.queue(queueArn).send(body);
+  const sendTo = (target: string | undefined, body: string): void => {
+    const isFunction = target?.startsWith('arn:aws:lambda:');
+    const action = isFunction ? 'lambda:InvokeFunction' : 'sqs:SendMessage';
+    if (!target || !cloud.policies.allowsIdentity(identity, { action, resource: target })) return;
+    if (isFunction) cloud.lambda.invokeLater(cloud.lambda.function(target), body);
+    else cloud.sqs.queue(target).send(body);
   };
   return {
     name,
+    arn,
     identity,
     code: { file: join(folder, `${module}.mjs`), exportName, environment },
     timeoutSeconds: properties.Timeout ?? 3,
     asyncRetries: config?.MaximumRetryAttempts ?? 2,
+    onSuccess(payload, answer, approximateInvokeCount) {
+      const destination = config?.DestinationConfig?.OnSuccess?.Destination;
+      if (!destination) return;
+      const record = {
+        version: '1.0',
+        timestamp: new Date(cloud.clock.now()).toISOString(),
+        requestContext: {
+          requestId: randomUUID(),
+          functionArn: `${arn}:$LATEST`,
+          condition: 'Success',
+          approximateInvokeCount,
+        },
+        requestPayload: JSON.parse(payload),
+        responseContext: { statusCode: 200, executedVersion: '$LATEST' },
+        responsePayload: JSON.parse(answer),
+      };
+      sendTo(destination, JSON.stringify(record));
+    },
     onGiveUp(payload, { error }) {
       sendTo(properties.DeadLetterConfig?.TargetArn, payload);
       const record = { requestPayload: JSON.parse(payload), responsePayload: error };
@@ -91,8 +96,8 @@ function functionOf(
   };
 }
 
-export function createFunctions(template: ResolvedTemplate, outdir: string, cloud: Cloud): void {
+export function createFunctions(template: ResolvedTemplate, codeOf: CodeFinder, cloud: Cloud): void {
   for (const resource of template.ofType<FunctionProperties>('AWS::Lambda::Function')) {
-    cloud.lambda.functions.set(resource.name, functionOf(resource, template, outdir, cloud));
+    cloud.lambda.functions.set(resource.name, functionOf(resource, template, codeOf, cloud));
   }
 }

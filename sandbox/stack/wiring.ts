@@ -6,6 +6,7 @@ import type { ResolvedTemplate } from './template.js';
 
 interface RuleProperties {
   State?: string;
+  EventBusName?: string;
   EventPattern?: Pattern;
   ScheduleExpression?: string;
   Targets: { Arn: string; Input?: string; DeadLetterConfig?: { Arn: string } }[];
@@ -48,10 +49,12 @@ function checkMayDeliver(
   }
 }
 
-export function wireRules(template: ResolvedTemplate, cloud: Cloud): void {
-  const { events, clock, sqs, lambda } = cloud;
+/** Gives the function that stops the rules again. */
+export function wireRules(template: ResolvedTemplate, cloud: Cloud): () => void {
+  const { events, clock, sqs, lambda, place } = cloud;
+  const stops: (() => void)[] = [];
   for (const { arn, properties } of template.ofType<RuleProperties>('AWS::Events::Rule')) {
-    const { State, EventPattern, ScheduleExpression, Targets } = properties;
+    const { State, EventBusName, EventPattern, ScheduleExpression, Targets } = properties;
     if (State === 'DISABLED') continue;
     for (const target of Targets.flatMap((each) => [each, each.DeadLetterConfig ?? []].flat())) {
       checkMayDeliver(template, cloud, 'events.amazonaws.com', arn, target.Arn);
@@ -62,15 +65,25 @@ export function wireRules(template: ResolvedTemplate, cloud: Cloud): void {
         else lambda.invokeLater(lambda.function(Arn), Input);
       }
     };
-    if (EventPattern) events.rules.push({ pattern: EventPattern, deliver });
+    if (EventPattern) {
+      const [bus, rule] = [events.bus(EventBusName), { pattern: EventPattern, deliver }];
+      bus.rules.push(rule);
+      stops.push(() => {
+        bus.rules = bus.rules.filter((other) => other !== rule);
+      });
+    }
     if (!ScheduleExpression) continue;
-    const waitForNext = (): void => void clock.after(periodOf(ScheduleExpression), fire, { recurring: true });
+    const waitForNext = (): (() => void) => clock.after(periodOf(ScheduleExpression), fire, { recurring: true });
     const fire = (): void => {
-      deliver({ ...busEvent('aws.events', 'Scheduled Event', clock.now()), resources: [arn] });
-      waitForNext();
+      deliver({ ...busEvent('aws.events', 'Scheduled Event', clock.now(), place), resources: [arn] });
+      cancel = waitForNext();
     };
-    waitForNext();
+    let cancel = waitForNext();
+    stops.push(() => cancel());
   }
+  return () => {
+    for (const stop of stops) stop();
+  };
 }
 
 export function wireQueues(template: ResolvedTemplate, { sqs, lambda, clock, policies }: Cloud): void {
@@ -89,12 +102,20 @@ export function wireQueues(template: ResolvedTemplate, { sqs, lambda, clock, pol
 
 export function wireSubscriptions(template: ResolvedTemplate, cloud: Cloud): void {
   const { sns, lambda } = cloud;
-  type Properties = { TopicArn: string; Protocol: string; Endpoint: string; FilterPolicy?: Pattern };
+  type Properties = {
+    TopicArn: string;
+    Protocol: string;
+    Endpoint: string;
+    FilterPolicy?: Pattern;
+    RedrivePolicy?: { deadLetterTargetArn: string };
+  };
   for (const { properties } of template.ofType<Properties>('AWS::SNS::Subscription')) {
-    const { TopicArn, Protocol, Endpoint, FilterPolicy } = properties;
+    const { TopicArn, Protocol, Endpoint, FilterPolicy, RedrivePolicy } = properties;
     if (Protocol === 'email') sns.topics.get(TopicArn)?.push({ email: Endpoint, pending: true, deliver: () => {} });
     if (Protocol !== 'lambda') continue;
     checkMayDeliver(template, cloud, 'sns.amazonaws.com', TopicArn, Endpoint);
+    if (RedrivePolicy)
+      checkMayDeliver(template, cloud, 'sns.amazonaws.com', TopicArn, RedrivePolicy.deadLetterTargetArn);
     sns.topics.get(TopicArn)?.push({
       filter: FilterPolicy,
       deliver: (notification) => lambda.invokeLater(lambda.function(Endpoint), JSON.stringify(snsEvent(notification))),
