@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { EventSelector } from '@aws-sdk/client-cloudtrail';
+import { AwsError } from '../aws-error.js';
 import { busEvent } from '../bus-event.js';
 import type { Cloud } from '../cloud.js';
 import { stackId } from '../services/cloudformation.js';
@@ -28,6 +29,7 @@ export interface StackInput {
 /** The stack's parts that tests reach for. */
 export interface Deployed {
   name: string;
+  template: ResolvedTemplate;
   outputs: Record<string, string>;
   /** The guard's, or the hub's. */
   queue?: Queue;
@@ -50,6 +52,17 @@ function createQueues(template: ResolvedTemplate, { sqs, clock }: Cloud): Pick<D
     queue: sqs.queues.get(fed.find(({ logicalId }) => !logicalId.includes('Ledger'))?.properties.EventSourceArn ?? ''),
     deadLetterQueues: resources.filter(({ arn }) => !arns.includes(arn)).map(({ arn }) => sqs.queue(arn)),
   };
+}
+
+/** Two installs in one region would both have a function of the control function's fixed name. */
+function checkNamesAreFree(stackName: string, template: ResolvedTemplate, { cloudformation }: Cloud): void {
+  for (const { name, type } of template.ofType('AWS::Lambda::Function')) {
+    const owner = [...cloudformation.stacks.values()].find(({ resources }) =>
+      resources.some((other) => other.type === type && other.physicalId === name),
+    );
+    if (owner && owner.name !== stackName)
+      throw new AwsError('AlreadyExists', `${name} already exists in stack ${owner.name}`);
+  }
 }
 
 function createStores(template: ResolvedTemplate, { s3, sns, cloudtrail, events, clock }: Cloud): void {
@@ -111,6 +124,7 @@ export function deployStack(input: StackInput, cloud: Cloud): Deployed {
   const suffix = uninstalls ? `-${uninstalls}` : '';
   const template = new ResolvedTemplate(input.template, name, endpoint, { place, parameters, suffix });
 
+  checkNamesAreFree(name, template, cloud);
   createStores(template, cloud);
   const queues = createQueues(template, cloud);
   createRoles(template, cloud);
@@ -129,7 +143,7 @@ export function deployStack(input: StackInput, cloud: Cloud): Deployed {
   wireQueues(template, cloud);
   wireSubscriptions(template, cloud);
   announce(input, template, cloud);
-  return { name, outputs: template.outputs, ...queues };
+  return { name, template, outputs: template.outputs, ...queues };
 }
 
 /** Deploys a single install, whose code lies where the CDK put it. */

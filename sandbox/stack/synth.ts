@@ -1,8 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { SettingsInput } from '../../core/policy/settings.js';
 import type { Template } from './template.js';
+import { temporaryFolder } from './temporary-folder.js';
 
 export const STACK_NAME = 'SgGuardrail';
 
@@ -14,12 +12,10 @@ export interface Synthesized {
 }
 
 const synthesized = new Map<string, Promise<Synthesized>>();
-const folders: string[] = [];
 
 async function synthesizeAfresh(settings: SettingsInput): Promise<Synthesized> {
   const [{ App }, { GuardrailStack }] = await Promise.all([import('aws-cdk-lib'), import('../../infra/stack.js')]);
-  const outdir = mkdtempSync(join(tmpdir(), 'sg-guardrail-synth-'));
-  if (folders.push(outdir) === 1) process.once('exit', removeSynthesized);
+  const outdir = temporaryFolder();
   // With these, the template says where each function's code lies, and the CDK does not copy it again.
   const context = { 'aws:cdk:disable-asset-staging': true, 'aws:cdk:enable-asset-metadata': true };
   // The CDK's validation would take longer than all the rest, and `cdk synth` runs it anyway.
@@ -33,10 +29,6 @@ async function synthesizeAfresh(settings: SettingsInput): Promise<Synthesized> {
   const { artifactId } = new GuardrailStack(app, STACK_NAME, settings);
   const { template, tags } = app.synth().getStackArtifact(artifactId);
   return { template, tags, outdir };
-}
-
-function removeSynthesized(): void {
-  for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, force: true });
 }
 
 /** The real stack's template. Each set of settings is synthesized once in a process. */
