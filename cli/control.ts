@@ -24,8 +24,10 @@ const IDENTITY_PATIENCE = 3 * SECOND;
 
 /** The control function, or for a read the reader function if these credentials may invoke only that. */
 export function controlOf(access: AwsAccess, install: Install, terminal: Terminal): Control {
-  const control = invoker(access, install.controlFunctionName, 'control');
-  const reader = install.readerFunctionName ? invoker(access, install.readerFunctionName, 'reader') : undefined;
+  const control: Control = invoker(access, install.controlFunctionName, 'control');
+  const reader: Control | undefined = install.readerFunctionName
+    ? invoker(access, install.readerFunctionName, 'reader')
+    : undefined;
   let isRefused = false;
   let identity: Promise<string | undefined> | undefined = access.member && Promise.resolve(access.member.operator);
   const askIdentity = (): Promise<string | undefined> =>

@@ -53,6 +53,8 @@ const alarmChangeSchema = z.object({
   /** Without the stack's name: `DeadLettersAlarm`. */
   name: z.string().check(z.regex(/^[A-Za-z]{1,60}$/)),
   isRaised: z.boolean(),
+  /** A new alarm says once that all is well. That is news only where an earlier install left it raised. */
+  isFirstAllClear: z.boolean(),
 });
 export type AlarmChange = z.infer<typeof alarmChangeSchema>;
 

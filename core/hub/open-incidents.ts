@@ -1,7 +1,7 @@
 import type { Alert, GroupSummary } from '../alerts/alert.js';
 import { shortened } from '../alerts/plain-text.js';
 import { isRecap } from '../alerts/standing.js';
-import { MINUTE } from '../time.js';
+import { DAY, MINUTE } from '../time.js';
 import type { InstallRecord, Told } from './install-record.js';
 import type { Heartbeat, OpenIncident } from './messages.js';
 
@@ -9,6 +9,8 @@ import type { Heartbeat, OpenIncident } from './messages.js';
 
 /** An alert is dated before its incident is stored, so a status that is read a little later may still lack it. */
 const OVERLAP = 5 * MINUTE;
+/** An install repeats each day that it is blind, so after this long that is over, even if its end got lost. */
+const UNREPEATED = 3 * DAY;
 const MOST_TOLD = 200;
 const TEXT_LENGTH = 255;
 
@@ -46,11 +48,13 @@ export function withHeartbeat(record: InstallRecord, heartbeat: Heartbeat): Inst
   return { ...record, heartbeat, told: kept(told, heartbeat) };
 }
 
-/** A heartbeat knows the incidents of groups, but no alarm. What is open is the last to give way. */
+/** A heartbeat lists only the incidents of groups. What is open is the last to give way. */
 function kept(told: readonly Told[], heartbeat: Heartbeat | undefined): Told[] {
   const settledBefore = heartbeat?.condition ? Date.parse(heartbeat.time) - OVERLAP : -Infinity;
+  const isUnsettled = ({ at, groupId, incidentId }: Told): boolean =>
+    incidentId.startsWith('alarm-') || at >= settledBefore - (groupId ? 0 : UNREPEATED);
   return told
-    .filter(({ at, incidentId }) => at >= settledBefore || incidentId.startsWith('alarm-'))
+    .filter(isUnsettled)
     .sort((a, b) => Number(a.state === 'closed') - Number(b.state === 'closed') || b.at - a.at)
     .slice(0, MOST_TOLD);
 }

@@ -17,11 +17,17 @@ export function reportOf(
   const { alert, alarm, word } = news;
   // The hub works out the steps itself. Leaving them out makes room for the event's envelope.
   if (alert) return { 'detail-type': 'Alert', detail: { ...alert, nextSteps: undefined } };
-  if (!alarm || !word || isFirstAllClear(news)) return undefined;
+  if (!alarm || !word) return undefined;
   const name = alarm.AlarmName.slice(`${stackName}-`.length);
   return {
     'detail-type': 'Alarm',
-    detail: { region, time: isoTime(word.time), name, isRaised: word.state === 'open' },
+    detail: {
+      region,
+      time: isoTime(word.time),
+      name,
+      isRaised: word.state === 'open',
+      isFirstAllClear: isFirstAllClear(news),
+    },
   };
 }
 

@@ -4,7 +4,7 @@ import { groupBy } from '../../core/group-by.js';
 import { type HubMessage, readHubMessage } from '../../core/hub/envelope.js';
 import type { InstallRecord } from '../../core/hub/install-record.js';
 import type { Member, Report } from '../../core/hub/messages.js';
-import { withAlert } from '../../core/hub/open-incidents.js';
+import { openIn, withAlert } from '../../core/hub/open-incidents.js';
 import { claimedIds, relayed } from '../../core/hub/relay.js';
 import { heard } from '../../core/hub/silence.js';
 import { alarmAlert } from '../../core/hub/trouble.js';
@@ -13,19 +13,19 @@ import { leaveToReminder, retrySoon } from '../act/retries.js';
 import { sendHeld } from '../act/send-held.js';
 import { reportUnreadable } from '../act/unreadable.js';
 import type { Message } from '../aws/queue.js';
-import { claimId, installKey } from '../store/installs.js';
-import { S3_CONCURRENCY } from '../store/objects.js';
+import { claimId, installKey, installOf } from '../store/installs.js';
+import { read, S3_CONCURRENCY } from '../store/objects.js';
 import { amend } from './records.js';
 import { type HubServices, hubContextOf } from './services.js';
 
 /** Each member's messages in the order of their times, and the members at once. Gives the ids of those that must come again. */
 export async function receive(services: HubServices, messages: readonly Message[]): Promise<string[]> {
   const now = services.clock.now();
-  const read = messages.map((message) => ({ message, content: readHubMessage(message.body, now) }));
-  const timeOf = ({ content }: (typeof read)[number]): number =>
+  const letters = messages.map((message) => ({ message, content: readHubMessage(message.body, now) }));
+  const timeOf = ({ content }: (typeof letters)[number]): number =>
     content.kind === 'report' ? Date.parse(content.report.detail.time) : 0;
   const bySender = groupBy(
-    read.sort((a, b) => timeOf(a) - timeOf(b)),
+    letters.sort((a, b) => timeOf(a) - timeOf(b)),
     ({ content }) => (content.kind === 'report' ? installKey(content.member) : content.kind),
   );
   const failed: string[] = [];
@@ -68,6 +68,10 @@ async function take(services: HubServices, member: Member, report: Report): Prom
     report['detail-type'] === 'Alarm'
       ? alarmAlert(report.detail, member, context)
       : await vouchedFor(services, report.detail, member);
+  if ('isFirstAllClear' in report.detail && report.detail.isFirstAllClear) {
+    const { value } = await read(services, installOf(member, context.now));
+    if (!openIn(value).some(({ incidentId }) => incidentId === alert.incidentId)) return;
+  }
   // Neither waits for the other: a broken record must not hold an alert back, nor a broken topic keep the overview green.
   const results = await Promise.allSettled([publish(services, alert), record((before) => withAlert(before, alert))]);
   for (const result of results) if (result.status === 'rejected') throw result.reason;
