@@ -14,6 +14,7 @@ const SLOW = [
   'test/ledger/missing-events.test.ts',
   'test/replay/same-as-the-guard.test.ts',
   'test/channels/{any-order,deployed}.test.ts',
+  'test/hub/{deployed,command-line}.test.ts',
   'test/cli/{drill,sample-payloads}.test.ts',
 ];
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { alertSchema, STATES } from '../alerts/alert.js';
 import { sweepStateSchema } from '../model/sweep-state.js';
-import { heartbeatSchema, openIncidentSchema } from './messages.js';
+import { conditionSchema, openIncidentSchema } from './messages.js';
 
 // What the hub stores.
 
@@ -17,8 +17,10 @@ export const installRecordSchema = z.object({
   /** When the hub first expected it, or heard from it. */
   since: z.number(),
   /** The latest. */
-  heartbeat: z.optional(heartbeatSchema),
-  /** The last word about each incident that the heartbeat does not settle. */
+  heartbeat: z.optional(z.object({ time: z.string(), version: z.string() })),
+  /** From the latest heartbeat that had one. */
+  condition: z.optional(z.extend(conditionSchema, { time: z.string() })),
+  /** The last word about each incident that the condition does not settle. */
   told: z.array(toldSchema),
   /** The hub's open incident about this install. */
   trouble: z.optional(troubleSchema),

@@ -22,10 +22,10 @@ export interface InstallStatus
 }
 
 export function installStatus(record: InstallRecord, context: Pick<Context, 'settings' | 'now'>): InstallStatus {
-  const { account, region, heartbeat } = record;
-  const { mode, settingsVersion, pauses, quarantines, openNotShown = 0 } = heartbeat?.condition ?? {};
+  const { account, region, heartbeat, condition } = record;
+  const { mode, settingsVersion, pauses, quarantines, openNotShown = 0 } = condition ?? {};
   const open = openIn(record);
-  const problems = heartbeat ? problemsOf(heartbeat.condition) : [];
+  const problems = heartbeat ? problemsOf(condition?.time === heartbeat.time ? condition : undefined) : [];
   const quiet = !heartbeat ? 'expected' : problems.length > 0 ? 'blind' : 'ok';
   return {
     account,

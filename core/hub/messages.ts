@@ -25,7 +25,7 @@ export const openIncidentSchema = z.object({
 });
 export type OpenIncident = z.infer<typeof openIncidentSchema>;
 
-const conditionSchema = z.object({
+export const conditionSchema = z.object({
   mode: z.enum(['restore', 'alert']),
   settingsVersion: shortText,
   open: z.array(openIncidentSchema).check(z.maxLength(MOST_LISTED)),

@@ -14,9 +14,9 @@ const UNREPEATED = 3 * DAY;
 const MOST_TOLD = 200;
 const TEXT_LENGTH = 255;
 
-export function openIn({ heartbeat, told }: InstallRecord): OpenIncident[] {
-  const listedAt = Date.parse(heartbeat?.time ?? '');
-  const open = new Map((heartbeat?.condition?.open ?? []).map((each) => [each.incidentId, each]));
+export function openIn({ condition, told }: InstallRecord): OpenIncident[] {
+  const listedAt = Date.parse(condition?.time ?? '');
+  const open = new Map((condition?.open ?? []).map((each) => [each.incidentId, each]));
   for (const { at, state, ...incident } of told) {
     if (state === 'open') open.set(incident.incidentId, incident);
     // Where an end and a later heartbeat disagree, the incident has opened again.
@@ -34,23 +34,22 @@ export function withAlert(record: InstallRecord, alert: Alert): InstallRecord {
     if (!before || before.at < word.at || (before.at === word.at && word.state === 'closed'))
       told.set(word.incidentId, word);
   }
-  const after = kept([...told.values()], record.heartbeat);
+  const after = kept([...told.values()], record.condition);
   return JSON.stringify(after) === JSON.stringify(record.told) ? record : { ...record, told: after };
 }
 
-export function withHeartbeat(record: InstallRecord, heartbeat: Heartbeat): InstallRecord {
-  if (record.heartbeat && Date.parse(record.heartbeat.time) >= Date.parse(heartbeat.time)) return record;
-  if (heartbeat.condition) return { ...record, heartbeat, told: kept(record.told, heartbeat) };
-  // A heartbeat that cannot say what is open ends nothing.
-  const at = Date.parse(record.heartbeat?.time ?? heartbeat.time);
-  const unsaid = openIn(record).filter(({ incidentId }) => !record.told.some((each) => each.incidentId === incidentId));
-  const told = [...record.told, ...unsaid.map((each): Told => ({ ...each, at, state: 'open' }))];
-  return { ...record, heartbeat, told: kept(told, heartbeat) };
+/** Gives `record` back if it knows better. A heartbeat that cannot say what is open ends nothing. */
+export function withHeartbeat(record: InstallRecord, { time, version, condition: given }: Heartbeat): InstallRecord {
+  const isNewer = (known: { time: string } | undefined): boolean => !known || Date.parse(known.time) < Date.parse(time);
+  const heartbeat = isNewer(record.heartbeat) ? { time, version } : record.heartbeat;
+  const condition = given && isNewer(record.condition) ? { ...given, time } : record.condition;
+  if (heartbeat === record.heartbeat && condition === record.condition) return record;
+  return { ...record, heartbeat, condition, told: kept(record.told, condition) };
 }
 
 /** A heartbeat lists only the incidents of groups. What is open is the last to give way. */
-function kept(told: readonly Told[], heartbeat: Heartbeat | undefined): Told[] {
-  const settledBefore = heartbeat?.condition ? Date.parse(heartbeat.time) - OVERLAP : -Infinity;
+function kept(told: readonly Told[], condition: InstallRecord['condition']): Told[] {
+  const settledBefore = condition ? Date.parse(condition.time) - OVERLAP : -Infinity;
   const isUnsettled = ({ at, groupId, incidentId }: Told): boolean =>
     incidentId.startsWith('alarm-') || at >= settledBefore - (groupId ? 0 : UNREPEATED);
   return told

@@ -1,14 +1,20 @@
 import { PublishCommand, SNSClient } from '@aws-sdk/client-sns';
+import type { Alert } from '../../core/alerts/alert.js';
 import { snsMessage } from '../../core/alerts/sns-message.js';
 import type { Topic } from '../ports.js';
 import { failingFast } from './client-options.js';
 import type { StackInfo } from './deployment.js';
 
-export function awsTopic(deployment: StackInfo & { controlFunctionName?: string }): Topic {
+export function awsTopic(
+  deployment: StackInfo & { controlFunctionName?: string },
+  asSent = (alert: Alert): Alert => alert,
+): Topic {
   const client = new SNSClient(failingFast(deployment.region));
   return {
     async publish(alert) {
-      await client.send(new PublishCommand({ TopicArn: deployment.topicArn, ...snsMessage(alert, deployment) }));
+      await client.send(
+        new PublishCommand({ TopicArn: deployment.topicArn, ...snsMessage(asSent(alert), deployment) }),
+      );
     },
   };
 }

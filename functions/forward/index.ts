@@ -2,10 +2,10 @@ import type { Context, SNSEvent } from 'aws-lambda';
 import { notificationSchema } from '../../core/model/channel-state.js';
 import { realClock } from '../aws/clock.js';
 import { readStack } from '../aws/deployment.js';
-import { awsHubLink } from '../aws/hub-link.js';
 import { awsLog } from '../aws/log.js';
 import type { Swept } from '../sweep/swept.js';
 import { type ForwardServices, forward, heartbeat } from './forward.js';
+import { awsHubLink } from './hub-link.js';
 
 const stack = readStack();
 const services: ForwardServices = { ...stack, ...awsHubLink(stack.region), clock: realClock, log: awsLog(stack) };

@@ -16,7 +16,7 @@ const [stack, settings] = [readStack(), readSettings()];
 const { account, region, partition } = stack;
 const { organization } = settings;
 if (!organization) throw new Error("The hub's settings have no organization. Deploy the stack again.");
-const [queue, topic] = [awsQueue(stack), awsTopic(stack)];
+const queue = awsQueue(stack);
 
 const services: HubServices = {
   ...{ settings, organization, account, region, partition, queue },
@@ -24,7 +24,7 @@ const services: HubServices = {
   ownRoles: { guard: '', control: '' },
   inbox: queue,
   bucket: awsBucket(stack),
-  topic: { publish: (alert) => topic.publish(asHubs(alert)) },
+  topic: awsTopic(stack, asHubs),
   subscriptions: awsSubscriptions(stack),
   accounts: awsAccounts(region, organization),
   clock: realClock,

@@ -8,6 +8,7 @@ import { openIn, withAlert } from '../../core/hub/open-incidents.js';
 import { claimedIds, relayed } from '../../core/hub/relay.js';
 import { heard } from '../../core/hub/silence.js';
 import { alarmAlert } from '../../core/hub/trouble.js';
+import { SECOND, secondsUntil } from '../../core/time.js';
 import { publish } from '../act/publisher.js';
 import { leaveToReminder, retrySoon } from '../act/retries.js';
 import { sendHeld } from '../act/send-held.js';
@@ -17,6 +18,8 @@ import { claimId, installKey, installOf } from '../store/installs.js';
 import { read, S3_CONCURRENCY } from '../store/objects.js';
 import { amend } from './records.js';
 import { type HubServices, hubContextOf } from './services.js';
+
+const TEST_LASTS = 30 * SECOND;
 
 /** Each member's messages in the order of their times, and the members at once. Gives the ids of those that must come again. */
 export async function receive(services: HubServices, messages: readonly Message[]): Promise<string[]> {
@@ -31,6 +34,12 @@ export async function receive(services: HubServices, messages: readonly Message[
   const failed: string[] = [];
   await pMap(bySender.values(), async (own) => {
     for (const { message, content } of own) {
+      const seconds = secondsToWait(content, now);
+      if (seconds > 0) {
+        failed.push(message.id);
+        await services.inbox.retryAfter(message.receiptHandle, seconds).catch(() => undefined);
+        continue;
+      }
       try {
         await handle(services, message, content).catch((error) => reportUnreadable(services, error));
       } catch (error) {
@@ -40,6 +49,13 @@ export async function receive(services: HubServices, messages: readonly Message[
     }
   });
   return failed;
+}
+
+/** A test's two messages leave together. If its end overtook its start, nobody would be paged. */
+function secondsToWait(content: HubMessage, now: number): number {
+  if (content.kind !== 'report' || content.report['detail-type'] !== 'Alert') return 0;
+  const { test, state, time } = content.report.detail;
+  return test && state === 'closed' ? secondsUntil(Date.parse(time) + TEST_LASTS, now) : 0;
 }
 
 async function handle(services: HubServices, message: Message, content: HubMessage): Promise<void> {

@@ -2,9 +2,9 @@ import { EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge
 import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { DeleteMessageCommand, ReceiveMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { EVENT_SOURCE } from '../../core/hub-names.js';
-import type { ForwardServices } from '../forward/forward.js';
-import { failingFast, patient } from './client-options.js';
-import { variable } from './deployment.js';
+import { failingFast, patient } from '../aws/client-options.js';
+import { variable } from '../aws/deployment.js';
+import type { ForwardServices } from './forward.js';
 
 /** What a member's `forward` function asks of AWS. */
 export function awsHubLink(region: string): Pick<ForwardServices, 'tellHub' | 'status' | 'backlog'> {
