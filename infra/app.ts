@@ -1,6 +1,6 @@
 import { App } from 'aws-cdk-lib';
 import { INSTALL_NAME } from '../core/hub-names.js';
-import { OrganizationGuardrail } from './organization/guardrail.js';
+import { OrganizationGuardrail } from './organization-guardrail.js';
 import { readGivenSettings, SettingsError } from './settings-file.js';
 import { modesText } from './settings-modes.js';
 import { GuardrailStack } from './stack.js';

@@ -39,8 +39,11 @@ export function renderInstall(settings: Settings): Rendered<'code' | 'install'> 
 }
 
 /** Takes checked settings. Deploy `code` and upload in each region, then deploy `hub` and `rollout` in the first. */
-export function renderOrganization(given: Settings): Rendered<'code' | 'hub' | 'rollout' | MemberName> {
-  const settings = checkOrganization(given);
+export function renderOrganization(
+  given: Settings,
+  source?: string,
+): Rendered<'code' | 'hub' | 'rollout' | MemberName> {
+  const settings = checkOrganization(given, { source });
   const members = renderMembers(settings);
   const { zips } = members;
   const code = renderCodeBucket(settings.organization.id);

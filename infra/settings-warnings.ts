@@ -1,7 +1,7 @@
 import { destinationsOf, getsEverything } from '../core/policy/routes.js';
 import type { Settings } from '../core/policy/settings.js';
 import { DAY } from '../core/time.js';
-import { isKnownRegion } from './organization/regions.js';
+import { isKnownRegion } from './regions.js';
 
 /** Valid settings that are probably not what their author wants. The id lets a CDK app acknowledge the warning. */
 export function settingsWarnings(settings: Settings, hasOwnTopic: boolean, now: number): Map<string, string> {

@@ -77,9 +77,11 @@ export function addHub(stack: Stack, settings: OrganizationSettings, code: CodeS
   const eventBus = createBus(scope, settings.organization);
   const members = addRule(scope, 'Members', [queue.queueArn], deadLetters, {
     description: "sg-guardrail: the members' alerts, alarms and heartbeats",
-    eventBus,
+    // By name, because moto cannot resolve a reference to a bus.
+    eventBus: EventBus.fromEventBusName(eventBus, 'ByName', HUB_BUS),
     eventPattern: { source: [EVENT_SOURCE] },
   });
+  members.node.addDependency(eventBus);
   const sweepRules = addSweepRules(scope, parts, hub);
   admit(queue, [members]);
   admit(deadLetters, [members, ...sweepRules]);

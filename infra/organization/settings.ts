@@ -1,20 +1,23 @@
 import type { Organization } from '../../core/policy/organization.js';
 import type { Settings } from '../../core/policy/settings.js';
 import { PROPS, SettingsError } from '../parse-settings.js';
-import { regionProblems } from './regions.js';
+import { regionProblems } from '../regions.js';
 
 export type OrganizationSettings = Settings & { organization: Organization };
 
 /** Checks what the schema cannot know. Throws `SettingsError`. */
-export function checkOrganization(settings: Settings, hubAccount?: string): OrganizationSettings {
+export function checkOrganization(
+  settings: Settings,
+  { hubAccount, source = PROPS }: { hubAccount?: string; source?: string },
+): OrganizationSettings {
   const { organization } = settings;
   if (!organization) {
-    throw new SettingsError(PROPS, [
+    throw new SettingsError(source, [
       'organization is missing. For one account and region, use SecurityGroupGuardrail.',
     ]);
   }
   const problems = [...regionProblems(organization), ...operatorProblems(organization, hubAccount)];
-  if (problems.length > 0) throw new SettingsError(PROPS, problems);
+  if (problems.length > 0) throw new SettingsError(source, problems);
   return { ...settings, organization };
 }
 

@@ -4,7 +4,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { HUB_BUS, operatorRoleName } from '../../core/hub-names.js';
 import type { Organization } from '../../core/policy/organization.js';
-import { hubRegion } from '../organization/regions.js';
+import { hubRegion } from '../regions.js';
 import { createRole } from './function-factory.js';
 import type { Functions } from './functions.js';
 import type { Parts } from './parts.js';

@@ -6,20 +6,20 @@ import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { BucketDeployment, Source } from 'aws-cdk-lib/aws-s3-deployment';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
-import { HUB_NAME } from '../../core/hub-names.js';
-import type { SettingsInput } from '../../core/policy/settings.js';
-import { memberSettings } from '../../core/policy/shares.js';
-import { codeStackName } from '../code-names.js';
-import { parseSettings } from '../parse-settings.js';
-import { codeBucketFiles, memberKey, renderMembers } from '../render.js';
-import { addCodeBucket } from '../resources/code-bucket.js';
-import { assetCode, stageFiles } from '../resources/function-code.js';
-import { reviewSettings } from '../review-settings.js';
-import { refuseTokensForMembers, refuseUnusableTokens } from '../settings-tokens.js';
-import { addHub } from './hub.js';
+import { HUB_NAME } from '../core/hub-names.js';
+import type { SettingsInput } from '../core/policy/settings.js';
+import { memberSettings } from '../core/policy/shares.js';
+import { codeStackName } from './code-names.js';
+import { addHub } from './organization/hub.js';
+import { addRollout, ROLLOUT_NAME } from './organization/rollout.js';
+import { checkOrganization } from './organization/settings.js';
+import { parseSettings } from './parse-settings.js';
 import { hubRegion } from './regions.js';
-import { addRollout, ROLLOUT_NAME } from './rollout.js';
-import { checkOrganization } from './settings.js';
+import { codeBucketFiles, memberKey, renderMembers } from './render.js';
+import { addCodeBucket } from './resources/code-bucket.js';
+import { assetCode, stageFiles } from './resources/function-code.js';
+import { reviewSettings } from './review-settings.js';
+import { refuseTokensForMembers, refuseUnusableTokens } from './settings-tokens.js';
 
 /** Every key of `guardrail.yaml`, with `organization`. */
 export interface OrganizationGuardrailProps extends SettingsInput {
@@ -43,7 +43,8 @@ export class OrganizationGuardrail extends Construct {
     const { account = Stage.of(this)?.account, ...given } = props;
     refuseUnusableTokens(given);
     refuseTokensForMembers({ organization: given.organization });
-    const settings = checkOrganization(parseSettings(given), Token.isUnresolved(account) ? undefined : account);
+    const hubAccount = Token.isUnresolved(account) ? undefined : account;
+    const settings = checkOrganization(parseSettings(given), { hubAccount });
     const { organization } = settings;
     for (const unit of organization.units) refuseTokensForMembers(memberSettings(settings, unit));
     const stackIn = (region: string, stackName: string): Stack =>

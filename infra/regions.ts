@@ -1,6 +1,6 @@
 import { RegionInfo } from 'aws-cdk-lib/region-info';
 import { closest } from 'fastest-levenshtein';
-import type { Organization } from '../../core/policy/organization.js';
+import type { Organization } from '../core/policy/organization.js';
 
 /** `us-gov-west-1` is the area `us-gov`, a direction and a number. */
 const REGION = /^(.+)-(central|(?:north|south)(?:east|west)?|east|west)-(\d+)$/;
