@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import type { Clock } from '../functions/ports.js';
 import manifest from '../package.json' with { type: 'json' };
+import { addExportCommand } from './export/register.js';
 import { EXIT, Failure } from './failure.js';
 import { chosenFormat } from './format-option.js';
 import { addInstallCommands, type ExitWith } from './install-commands.js';
@@ -53,6 +54,7 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
   addLedgerCommands(program, connect, exitWith);
   addPipelineCommands(program, connect, exitWith, streams);
   addReplay(program, exitWith, streams, clock);
+  addExportCommand(program, exitWith, streams);
   addDemo(program, exitWith);
 
   try {

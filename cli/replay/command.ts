@@ -7,10 +7,9 @@ import type { Past } from '../../core/replay/past.js';
 import { replay } from '../../core/replay/replay.js';
 import type { Rule } from '../../core/rules/rule.js';
 import type { Clock } from '../../functions/ports.js';
-import { SettingsError } from '../../infra/settings-file.js';
-import { EXIT, Failure } from '../failure.js';
+import { EXIT } from '../failure.js';
 import { formatFor, writeOut } from '../out-file.js';
-import { settingsFrom } from '../policy-file.js';
+import { refusingBadSettings, settingsFrom } from '../policy-file.js';
 import type { Terminal } from '../terminal.js';
 import { understoodTime } from '../typed-time.js';
 import { replayPage } from './page.js';
@@ -38,7 +37,7 @@ export async function runReplay(
 ): Promise<number> {
   const { out } = request;
   const format = formatFor(request, FORMATS, terminal);
-  const { settings, file } = checkedSettings(request.policy);
+  const { settings, file } = refusingBadSettings(() => settingsFrom(request.policy));
   const past = await readPast(paths, request, terminal, clock);
   terminal.progress(`Judging ${counted(past.calls.length, 'call')}`);
   const entries: Entry[][] = [];
@@ -57,16 +56,6 @@ export async function runReplay(
   } else if (format === 'text') terminal.answer(result, (colours) => replayText(result, file, colours));
   else await terminal.document([writers[format]()]);
   return EXIT.ok;
-}
-
-function checkedSettings(policy: string | undefined): ReturnType<typeof settingsFrom> {
-  try {
-    return settingsFrom(policy);
-  } catch (error) {
-    throw error instanceof SettingsError
-      ? new Failure(EXIT.badInput, error.message.split('\n').map(plainText).join('\n'))
-      : error;
-  }
 }
 
 /** Only `--live` pays for loading the SDK. */
