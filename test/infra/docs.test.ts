@@ -23,6 +23,11 @@ it.each([
   expect(blocks).toEqual(files.map((file) => text(`examples/${file}`)));
 });
 
+// test/tools/export.test.ts runs both.
+it.each(['cloudformation.sh', 'terraform.tf'])('shows %s in export.md', (file) => {
+  expect(text('export.md')).toContain(text(`examples/${file}`));
+});
+
 it('gives a trial in which the guard cannot change a group', () => {
   expect(ec2Writes(templateFor(readGivenSettings('docs/examples/trial.yaml')), 'Guard')).toEqual([]);
 });

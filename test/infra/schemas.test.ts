@@ -12,12 +12,14 @@ it('has current files in schemas/ (if not, run npm run schemas)', () => {
   expect(Object.fromEntries(files)).toEqual(JSON_SCHEMAS);
 });
 
-it.each(['guardrail.yaml', 'docs/examples/trial.yaml', 'docs/examples/overrides.yaml'])(
-  'lets an editor accept %s',
-  (path) => {
-    expect(accepts('settings.schema.json', load(readFileSync(path, 'utf8'), { schema: CORE_SCHEMA }))).toBe(true);
-  },
-);
+it.each([
+  'guardrail.yaml',
+  'docs/examples/trial.yaml',
+  'docs/examples/overrides.yaml',
+  'docs/examples/organization.yaml',
+])('lets an editor accept %s', (path) => {
+  expect(accepts('settings.schema.json', load(readFileSync(path, 'utf8'), { schema: CORE_SCHEMA }))).toBe(true);
+});
 
 it.each([
   { checks: { 'empty-grup': {} } },

@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Template } from 'aws-cdk-lib/assertions';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { ec2Writes } from '../infra/synthesize.js';
+import { ec2Writes, modesIn } from '../infra/synthesize.js';
 import { run, scratchFolder, startMoto } from './programs.js';
 
 const folder = scratchFolder();
@@ -29,13 +29,21 @@ const aws = async (...args) =>
   JSON.parse(await run('aws', [...args, '--output', 'json'], { env: { AWS_ENDPOINT_URL: moto.url } }));
 const functionNames = () => aws('lambda', 'list-functions', '--query', 'Functions[].FunctionName');
 
-/** A zip's directory starts each entry with this signature, and has the file's mode 40 bytes on. */
-const modesIn = (zip) =>
-  [...zip.toString('latin1').matchAll(/PK\cA\cB/g)].map(({ index }) => zip.readUInt16LE(index + 40) & 0o777);
-
 it('stops the synth at a mistake in the settings', async () => {
   writeFileSync(policy, '{ "checks": { "empty-grup": { "action": "off" } } }');
   await expect(cdk('synth')).rejects.toThrow('checks.empty-grup is not a check. Did you mean empty-group?');
+});
+
+// moto cannot run the function that fills a code bucket, so this stops short of the deploy.
+it("has an organization's stacks in a clone, in the order of their deploys", async () => {
+  copyFileSync('docs/examples/organization.yaml', policy);
+  const stacks = (await cdk('list')).match(/(?<=\()[\w-]+(?=\)$)/gm);
+  expect(stacks.slice(0, -1).sort()).toEqual([
+    'SgGuardrailCode-eu-west-1',
+    'SgGuardrailCode-us-east-1',
+    'SgGuardrailHub',
+  ]);
+  expect(stacks.at(-1)).toBe('SgGuardrailRollout');
 });
 
 it("keeps a trial's settings through the upgrade steps in the docs", async () => {
@@ -65,8 +73,13 @@ it('bootstraps, deploys under umask 077 and destroys, and leaves the bucket behi
   await cdk('deploy', '--method', 'direct', '--require-approval', 'never', '--outputs-file', outputsFile);
 
   const outputs = JSON.parse(readFileSync(outputsFile, 'utf8')).SgGuardrail;
-  expect(Object.keys(outputs).sort()).toEqual(['AlertTopicArn', 'ControlFunctionName', 'SnapshotBucketName']);
-  expect(await functionNames()).toHaveLength(4);
+  expect(Object.keys(outputs).sort()).toEqual([
+    'AlertTopicArn',
+    'ControlFunctionName',
+    'ReaderFunctionName',
+    'SnapshotBucketName',
+  ]);
+  expect(await functionNames()).toHaveLength(6);
   const control = await aws('lambda', 'get-function-configuration', '--function-name', outputs.ControlFunctionName);
   expect(control.Environment.Variables).toMatchObject({
     BUCKET_NAME: outputs.SnapshotBucketName,
@@ -81,7 +94,7 @@ it('bootstraps, deploys under umask 077 and destroys, and leaves the bucket behi
   const uploads = join(folder, 'uploads');
   await run('aws', ['s3', 'sync', `s3://${assets}`, uploads], { env: { AWS_ENDPOINT_URL: moto.url } });
   const zips = readdirSync(uploads).filter((file) => file.endsWith('.zip'));
-  expect(zips.map((file) => modesIn(readFileSync(join(uploads, file))))).toEqual(Array(4).fill([0o644, 0o644]));
+  expect(zips.map((file) => modesIn(readFileSync(join(uploads, file))))).toEqual(Array(6).fill([0o644, 0o644]));
 
   await cdk('destroy', '--force');
   expect(await functionNames()).toEqual([]);

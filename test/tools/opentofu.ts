@@ -26,16 +26,26 @@ const provider = (endpoint) => `provider "aws" {
 
 export const peersOf = (group) => new Set(group.ingress().map(({ peer }) => peer));
 
+export function providerMirror() {
+  if (!process.env.TOFU_PLUGINS) throw new Error('TOFU_PLUGINS is not set. Run `source .ci/tools.sh` first.');
+  return process.env.TOFU_PLUGINS;
+}
+
+/** The variables under which OpenTofu takes providers only from `mirror`. */
+export function mirrorSettings(folder, mirror) {
+  const file = join(folder, 'tofurc');
+  writeFileSync(file, `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(mirror)} }\n}`);
+  return { TF_CLI_CONFIG_FILE: file, CHECKPOINT_DISABLE: '1' };
+}
+
 /** Call it while tests are being collected. It gives the function that starts a test's account and empty state. */
 export function openTofuProject() {
   const cwd = scratchFolder();
   const write = (name, text) => writeFileSync(join(cwd, name), text);
-  const offline = { TF_CLI_CONFIG_FILE: join(cwd, 'tofurc'), CHECKPOINT_DISABLE: '1' };
+  let offline: object;
 
   beforeAll(async () => {
-    const mirror = process.env.TOFU_PLUGINS;
-    if (!mirror) throw new Error('TOFU_PLUGINS is not set. Run `source .ci/tools.sh` first.');
-    write('tofurc', `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(mirror)} }\n}`);
+    offline = mirrorSettings(cwd, providerMirror());
     write('requirements.tf', REQUIREMENTS);
     await run('tofu', ['init', '-input=false', '-no-color'], { cwd, env: offline });
   });

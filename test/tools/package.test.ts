@@ -54,16 +54,35 @@ describe.each([
     const synth = [resolve('node_modules/.bin/cdk'), 'synth', '--no-notices', '--app', 'node app.js'];
     await run('sh', ['-c', 'umask 077 && exec "$@"', 'sh', ...synth], { cwd });
     const { Outputs, Resources } = JSON.parse(readFileSync(join(cwd, 'cdk.out/Platform.template.json'), 'utf8'));
-    expect(Object.keys(Outputs)).toEqual(['ControlFunctionName', 'AlertTopicArn', 'SnapshotBucketName']);
+    expect(Object.keys(Outputs)).toEqual([
+      'ControlFunctionName',
+      'ReaderFunctionName',
+      'AlertTopicArn',
+      'SnapshotBucketName',
+    ]);
     const assets = Object.values(Resources)
       .filter(({ Type }) => Type === 'AWS::Lambda::Function')
       .map(({ Metadata }) => join(cwd, 'cdk.out', Metadata['aws:asset:path']))
       .map((asset) => readdirSync(asset).map((file) => [file, statSync(join(asset, file)).mode & 0o777]));
     expect(assets).toEqual(
-      Array(3).fill([
+      Array(5).fill([
         ['index.mjs', 0o644],
         ['settings.json', 0o644],
       ]),
+    );
+  });
+
+  it("type-checks and synthesizes the docs' organization", async () => {
+    cpSync('docs/examples/organization.ts', join(cwd, 'organization.ts'));
+    await tsc('--skipLibCheck', 'organization.ts');
+    const list = ['list', '--no-notices', '--app', 'node organization.js', '--output', 'organization.out'];
+    expect(await run(resolve('node_modules/.bin/cdk'), list, { cwd })).toContain('SgGuardrailRollout');
+  });
+
+  it('exports a module', async () => {
+    await sgGuardrail('export', '--format', 'terraform', '--out', 'module');
+    expect(readFileSync(join(cwd, 'module/sg-guardrail.tf'), 'utf8')).toBe(
+      readFileSync('infra/terraform/sg-guardrail.tf', 'utf8'),
     );
   });
 
