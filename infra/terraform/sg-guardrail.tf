@@ -93,8 +93,8 @@ resource "aws_cloudformation_stack" "rollout" {
   count = local.is_organization ? 1 : 0
 
   region       = local.home
-  name         = local.manifest.stacks[1].name
-  template_url = local.template_urls[1]
+  name         = local.manifest.stacks[count.index + 1].name
+  template_url = local.template_urls[count.index + 1]
 
   timeouts {
     create = "6h"
