@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isAbsolute, join, normalize } from 'node:path';
 import { plainText } from '../../core/alerts/plain-text.js';
-import { REGION_NAME } from '../../core/policy/organization.js';
+import { REGION_NAME } from '../../core/policy/match.js';
 import type { Settings } from '../../core/policy/settings.js';
 import { PACKAGE_ROOT } from '../../infra/bundles.js';
 import { modesText } from '../../infra/settings-modes.js';

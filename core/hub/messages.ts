@@ -26,6 +26,8 @@ export const openIncidentSchema = z.object({
 export type OpenIncident = z.infer<typeof openIncidentSchema>;
 
 export const conditionSchema = z.object({
+  /** Its name. An install that starts afresh with another knows nothing of the incidents before. */
+  bucket: shortText,
   mode: z.enum(['restore', 'alert']),
   settingsVersion: shortText,
   open: z.array(openIncidentSchema).check(z.maxLength(MOST_LISTED)),

@@ -2,7 +2,7 @@ import type { Settings } from '../policy/settings.js';
 import { hash } from '../rules/fingerprint.js';
 import { HOUR, MINUTE } from '../time.js';
 import type { InstallRecord, Trouble, WatchState } from './install-record.js';
-import type { Heartbeat } from './messages.js';
+import type { Heartbeat, OpenIncident } from './messages.js';
 import { openIn, withHeartbeat } from './open-incidents.js';
 import { type HubContext, leftBehind, reportsAgain, troubleAlert } from './trouble.js';
 
@@ -53,8 +53,20 @@ export function watched(
 
 /** A heartbeat that is itself too old ends no silence. */
 export function heard(record: InstallRecord, heartbeat: Heartbeat, context: HubContext): InstallRecord {
-  const after = withHeartbeat(record, heartbeat);
+  const noted = withHeartbeat(record, heartbeat);
+  const after =
+    record.condition && record.condition.bucket !== noted.condition?.bucket ? afresh(record, noted, context) : noted;
   if (after === record || troubleOf(after, context)) return after;
   const ends = after.trouble ? [reportsAgain(after.trouble, after, context)] : [];
   return { ...after, trouble: undefined, isRemoved: undefined, outbox: [...after.outbox, ...ends] };
+}
+
+/** Ends the groups' incidents of the install before. Those of the new one are in its heartbeat. */
+function afresh(before: InstallRecord, after: InstallRecord, context: HubContext): InstallRecord {
+  const listed = new Set(after.condition?.open.map(({ incidentId }) => incidentId));
+  const isForgotten = ({ groupId, incidentId }: OpenIncident): boolean => groupId !== null && !listed.has(incidentId);
+  const ends = openIn(before)
+    .filter(isForgotten)
+    .map((each) => leftBehind(each, after, context));
+  return { ...after, told: after.told.filter((each) => !isForgotten(each)), outbox: [...after.outbox, ...ends] };
 }

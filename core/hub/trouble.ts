@@ -60,13 +60,13 @@ export function reportsAgain({ incidentId }: Trouble, member: Member, context: H
   };
 }
 
-/** An install that is gone will never tell the end of its incidents. */
+/** An install that is gone, or has started afresh, will never tell the end of its incidents. */
 export function leftBehind(
   { incidentId, groupId = null, groupName }: Partial<OpenIncident> & { incidentId: string },
   member: Member,
   context: HubContext,
 ): Alert {
-  const notes = [`The guardrail no longer watches ${placeOf(member)}. Whatever was wrong there may still be.`];
+  const notes = [`The install in ${placeOf(member)} that reported this is gone. What was wrong may still be.`];
   return { ...ending(incidentId, 'expired', member, context), groupId, groupName, notes };
 }
 

@@ -31,7 +31,7 @@ export function reportOf(
   };
 }
 
-export function conditionOf(status: Status): Condition {
+export function conditionOf(status: Status, bucket: string): Condition {
   const open = status.open
     .map(({ incidentId = '', groupId, groupName, severity = 'warning', findings }) => {
       const checks = [...new Set(findings.map(({ check }) => check))];
@@ -39,6 +39,7 @@ export function conditionOf(status: Status): Condition {
     })
     .sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
   return {
+    bucket,
     mode: status.mode,
     settingsVersion: status.settingsVersion,
     open: open.slice(0, MOST_LISTED),

@@ -136,6 +136,16 @@ it('ends the pages of an account that has left', async () => {
   expect([pager.open(), await states()]).toEqual([[], { [PAYMENTS]: 'ok' }]);
 });
 
+it('lets the pages of an install that has started afresh expire', async () => {
+  const { org, pager, shop } = await rolledOut();
+  await outageIn(shop);
+  org.removeAccount(SHOP);
+  org.addAccount(SHOP, PROD_UNIT);
+  await org.advance(60);
+  expect(org.hub.alerts()).toContainEqual(expect.objectContaining({ account: SHOP, ending: 'expired' }));
+  expect(pager.open()).toEqual([]);
+});
+
 it('is not green, and forgets no install, while the accounts cannot be listed', async () => {
   const { org, shop, onCall, states } = await rolledOut();
   org.hub.intercept({ service: 'organizations' }, faults.refuse('AccessDeniedException'), always);

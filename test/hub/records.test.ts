@@ -15,7 +15,7 @@ const at = (now) => ({ settings, now, account: '111122223333', region: 'us-east-
 function heartbeat(time, ids, more = {}) {
   const open = [...ids].map((incidentId) => ({ incidentId, groupId: GROUP, severity: 'critical', checks: [] }));
   const counts = { openNotShown: 0, unreadable: 0, pauses: 0, quarantines: 0 };
-  const condition = { mode: 'restore', settingsVersion: 'a', logging: true, open, ...counts, ...more };
+  const condition = { bucket: 'one', mode: 'restore', settingsVersion: 'a', logging: true, open, ...counts, ...more };
   return { time: isoTime(time), version: '1', condition };
 }
 

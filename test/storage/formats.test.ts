@@ -5,23 +5,26 @@ import { rulesOf } from '../../core/model/known-rules.js';
 import { HOUR } from '../../core/time.js';
 import { CHANNEL_KINDS } from '../../functions/store/channels.js';
 import { decode, encode, formatOf } from '../../functions/store/format.js';
+import { HUB_KINDS } from '../../functions/store/installs.js';
 import { KINDS as GUARD_KINDS } from '../../functions/store/kinds.js';
 import { ENTRY } from '../../functions/store/ledger.js';
 import { settingsOf } from '../policy/settings.js';
 import { pinnedBucket } from './pinned.js';
 
-const KINDS = { ...GUARD_KINDS, ...CHANNEL_KINDS, entry: ENTRY };
+const KINDS = { ...GUARD_KINDS, ...CHANNEL_KINDS, ...HUB_KINDS, entry: ENTRY };
 const FOLDERS = {
   groups: 'record',
   snapshots: 'snapshot',
   incidents: 'alert',
   notices: 'notice',
   ledger: 'entry',
+  installs: 'install',
+  owners: 'owner',
   'channels/state': 'channel',
   'channels/messages': 'message',
 };
 /** The kinds that format 1 lacks, and those whose fields format 2 has moved. */
-const FIRST_PINNED = { alert: 2, channel: 2, message: 2, entry: 2 };
+const FIRST_PINNED = { alert: 2, channel: 2, message: 2, entry: 2, install: 2, owner: 2, watch: 2 };
 const RESHAPED_IN_2 = [KINDS.record, KINDS.held, KINDS.index];
 const LATEST = Math.max(...Object.values(KINDS).map(formatOf));
 
@@ -68,6 +71,7 @@ it('the latest pinned bucket has every kind of work in progress', () => {
     'unexplained change': records.some(({ unexplained }) => unexplained),
     'unannounced deploy': valuesOf(KINDS.sweep).some(({ deployed }) => deployed.outbox.length > 0),
     'entry of every kind': new Set(valuesOf(ENTRY).map(({ kind }) => kind)).size === 9,
+    'unsent alert of a hub': valuesOf(KINDS.install).some(({ outbox }) => outbox.length > 0),
     'waiting digest': held.waiting.length > 0,
     'open digest': held.digests.length > 0,
     'undelivered message': valuesOf(KINDS.channel).some(({ waiting }) => waiting.length > 0),
