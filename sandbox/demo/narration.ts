@@ -69,3 +69,10 @@ export function emailSection({ subject, body }: { subject: string; body: string 
 export function say(...blocks: string[]): void {
   console.log(`${blocks.join('\n\n')}\n`);
 }
+
+/** Says whether the story ended as it should. */
+export function conclude(problems: string[], moral: string): boolean {
+  if (problems.length === 0) say(`${colors.green('✔')} ${moral}`);
+  else say(section(colors.red('✘ This story did not end as it should'), problems));
+  return problems.length === 0;
+}

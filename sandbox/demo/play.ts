@@ -1,16 +1,15 @@
-import colors from 'picocolors';
 import { WRITE_ACTION } from '../ec2/reads.js';
 import { startDemoAccount } from './demo-account.js';
 import { wrongTurns } from './ending.js';
 import {
   callsSection,
+  conclude,
   emailSection,
   groupSection,
   heading,
   pagesSection,
   paragraph,
   say,
-  section,
 } from './narration.js';
 import { PAGER_SECRET, STORIES, type Story } from './stories.js';
 
@@ -31,10 +30,7 @@ export async function play(story: Story): Promise<boolean> {
     const pages = pager.pages.length > 0 ? [pagesSection(pager.pages, calls[0]?.at ?? 0)] : [];
     say(callsSection(calls), groupSection('After', group), ...emails, ...pages);
 
-    const problems = wrongTurns(story.ending, account, group, pager);
-    if (problems.length === 0) say(`${colors.green('✔')} ${story.ending.moral}`);
-    else say(section(colors.red('✘ This story did not end as it should'), problems));
-    return problems.length === 0;
+    return conclude(wrongTurns(story.ending, account, group, pager), story.ending.moral);
   } finally {
     await account.stop();
   }

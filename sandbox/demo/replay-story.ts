@@ -1,12 +1,9 @@
-import { execFile } from 'node:child_process';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
 import colors from 'picocolors';
 import { DAY } from '../../core/time.js';
-import { PACKAGE_ROOT } from '../../infra/bundles.js';
 import { type Account, startAccount } from '../account.js';
 import { APP, https, OFFICE, postgres, ssh, tcp, VPN, WORKERS, WORLD } from '../rules.js';
-import { heading, paragraph, say, section } from './narration.js';
+import { runCommand } from './command.js';
+import { conclude, heading, paragraph, say } from './narration.js';
 import { DATABASE } from './stories.js';
 
 const TITLE = 'A month is replayed: what the guardrail would have done';
@@ -60,26 +57,10 @@ async function playReplay(): Promise<boolean> {
     await playMonth(account);
     account.clock.run();
     say(heading(TITLE), paragraph(SETTING), colors.bold('$ sg-guardrail replay --live --since "30 days ago"'));
-    // From a folder without a guardrail.yaml, so that the story does not depend on the user's.
-    const folder = join(PACKAGE_ROOT, 'dist/cli');
-    const { stdout } = await promisify(execFile)(
-      process.execPath,
-      ['main.js', 'replay', '--live', '--since', '30 days ago'],
-      {
-        cwd: folder,
-        env: account.environment(),
-      },
-    );
-    say(stdout.trimEnd());
-    const isRight = EXPECTED.test(stdout);
-    if (isRight) say(`${colors.green('✔')} The failed deploy would have been undone, and the lock-down left alone.`);
-    else
-      say(
-        section(colors.red('✘ This story did not end as it should'), [
-          'It should find three incidents, and restore one.',
-        ]),
-      );
-    return isRight;
+    const output = await runCommand(['replay', '--live', '--since', '30 days ago'], account.environment());
+    say(output);
+    const problems = EXPECTED.test(output) ? [] : ['It should find three incidents, and restore one.'];
+    return conclude(problems, 'The failed deploy would have been undone, and the lock-down left alone.');
   } finally {
     await account.stop();
   }

@@ -1,5 +1,6 @@
 import { EVENT_DELAY_SECONDS } from './demo-account.js';
 import { paragraph, say, section } from './narration.js';
+import { ORGANIZATION_STORY } from './organization-story.js';
 import { play } from './play.js';
 import { REPLAY_STORY } from './replay-story.js';
 import { serve } from './serve.js';
@@ -13,7 +14,11 @@ interface Story {
   play(): Promise<boolean>;
 }
 
-const ALL: Story[] = [...STORIES.map((story) => ({ ...story, play: () => play(story) })), REPLAY_STORY];
+const ALL: Story[] = [
+  ...STORIES.map((story) => ({ ...story, play: () => play(story) })),
+  REPLAY_STORY,
+  ORGANIZATION_STORY,
+];
 const DEFAULT_NAMES = ['A', 'C', 'healthy'];
 
 function storiesNamed(given: string): Story[] {

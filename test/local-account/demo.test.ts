@@ -29,8 +29,9 @@ it('plays incidents A and C and an ordinary deploy, with the calls, the group an
 it('ends every story as it should', async () => {
   const output = capture();
   expect(await runDemo(['all']), output()).toBe(0);
-  expect(titles(output())).toHaveLength(11);
+  expect(titles(output())).toHaveLength(12);
   expect(output()).toMatch(/would restore +orders-db.*gone for 47 min.*Who emptied groups.*incident-response/s);
+  expect(output()).toMatch(/\$ sg-guardrail status --org.*silent.*\$ sg-guardrail restore .*--account 333344445555/s);
   expect(output()).toMatch(/triggered (inc-\w+)\n.*payments-db.*\n.*\+6\d\d s +resolved +\1/);
 });
 
