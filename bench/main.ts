@@ -4,6 +4,8 @@ import { coldStart } from './cases/cold-start.js';
 import { cost } from './cases/cost.js';
 import { largeGroup } from './cases/large-group.js';
 import { ledger } from './cases/ledger.js';
+import { organizationCost } from './cases/organization-cost.js';
+import { organizationStatus } from './cases/organization-status.js';
 import { replay } from './cases/replay.js';
 import { pathToAuthorize, writesOfRestore } from './cases/restore.js';
 import { failedDeploy } from './cases/run.js';
@@ -25,6 +27,8 @@ const CASES: Record<string, () => Promise<Figure[]>> = {
   ledger,
   replay,
   cost,
+  'org-status': organizationStatus,
+  'org-cost': organizationCost,
 };
 
 const asked = process.argv.slice(2);

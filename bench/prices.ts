@@ -10,6 +10,8 @@ export const PRICES = {
   s3Gb: 0.023,
   snsPublish: 0.5 / 1e6,
   snsEmail: 2 / 100_000,
+  /** For each 64 kB. */
+  busEvent: 1 / 1e6,
   logGbIn: 0.5,
   logGb: 0.03,
   alarm: 0.1,
@@ -18,7 +20,7 @@ export const PRICES = {
   dashboard: 3,
 };
 
-export function priceOf({ service, action }: Request): number {
+export function priceOf({ service, action, input }: Request): number {
   switch (service) {
     case 's3':
       return action === 'GetObject' ? PRICES.s3Read : PRICES.s3WriteOrList;
@@ -26,6 +28,11 @@ export function priceOf({ service, action }: Request): number {
       return PRICES.sqsRequest;
     case 'sns':
       return PRICES.snsPublish + PRICES.snsEmail;
+    case 'events':
+      return Math.ceil(JSON.stringify(input).length / 65_536) * PRICES.busEvent;
+    // The invocation is paid for as such.
+    case 'lambda':
+    case 'organizations':
     case 'ec2':
     case 'cloudtrail':
       return 0;

@@ -5,6 +5,7 @@ import type { Request } from '../sandbox/gateway.js';
 import type { Group } from '../sandbox/group.js';
 import type { LambdaFunction } from '../sandbox/lambda/invocation.js';
 import type { Result } from '../sandbox/lambda/thread.js';
+import type { Organization } from '../sandbox/organization/organization.js';
 import { WIPES_RESTORED } from '../sandbox/personas.js';
 import { tcp } from '../sandbox/rules.js';
 
@@ -25,11 +26,11 @@ export function seedGroups(account: Account, groups: number, rules: number): Gro
 }
 
 /** Deploys, and lets the first sweep finish. No scheduled sweep follows, so none is counted with something else. */
-export async function install(account: Account): Promise<void> {
-  await account.deploy(WIPES_RESTORED);
-  account.clock.cancelRecurring();
-  await account.settle();
-  account.forget();
+export async function install(target: Account | Organization): Promise<void> {
+  await target.deploy(WIPES_RESTORED);
+  target.clock.cancelRecurring();
+  await target.settle();
+  target.forget();
 }
 
 export function deployed(account: Account, who: string): LambdaFunction {
@@ -52,6 +53,12 @@ export async function quietSweep(account: Account): Promise<{ result: Result; re
     throw new Error(`The sweep was not a quiet one of every group: ${JSON.stringify(swept(result))}`);
   }
   return { result, requests: account.requests({ who: 'sweep' }) };
+}
+
+export async function scheduledSweep(account: Account): Promise<void> {
+  const { result } = await quietSweep(account);
+  // The schedule invokes it asynchronously, so a member's sweep is followed by its heartbeat.
+  if (!result.error) deployed(account, 'sweep').onSuccess?.('{}', result.payload, 1);
 }
 
 /** Terraform revokes the group's rules, and asks for them again with one of them twice. */

@@ -1,22 +1,17 @@
-import { execFile } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import type { Entry } from '../../core/ledger/entry.js';
 import type { Rule } from '../../core/rules/rule.js';
 import { DAY, isoTime, SECOND, wholeSecond } from '../../core/time.js';
 import type { Bucket } from '../../functions/ports.js';
 import { enter } from '../../functions/store/ledger.js';
-import { PACKAGE_ROOT } from '../../infra/bundles.js';
 import type { Account } from '../../sandbox/account.js';
 import type { Group } from '../../sandbox/group.js';
 import { ACCOUNT, principalArn, REGION } from '../../sandbox/identity.js';
 import { PERSONAS } from '../../sandbox/personas.js';
 import { type Figure, noted, number, ratio, type Spent, sum } from '../figure.js';
 import { withAccount } from '../process/account.js';
+import { runCommand } from '../process/command.js';
 import { usageOf } from '../process/function-process.js';
-import { NODE, script } from '../process/node.js';
 import { install, seedGroups } from '../region.js';
 import { scratchFile } from '../scratch-file.js';
 
@@ -75,18 +70,10 @@ async function fillLedger(account: Account, groups: readonly Group[], changes: n
 async function measure(account: Account, args: string[], check: (output: string) => boolean): Promise<Run> {
   account.forget();
   account.coolDown();
-  const reporter = pathToFileURL(script('report-at-exit.mjs')).href;
   const words = [...args, '--since', `${DAYS + 1} days ago`];
-  const started = performance.now();
-  const { stdout, stderr } = await promisify(execFile)(
-    NODE,
-    ['--import', reporter, join(PACKAGE_ROOT, 'dist/cli/main.js'), ...words],
-    { env: account.environment(), maxBuffer: 2 ** 28 },
-  );
-  const elapsedMs = performance.now() - started;
+  const { stdout, elapsedMs, ...own } = await runCommand(account, words);
   const file = args.find((word) => word.endsWith('.html'));
   if (!check(file ? readFileSync(file, 'utf8') : stdout)) throw new Error(`${words.join(' ')} left changes out.`);
-  const own: Spent = JSON.parse(stderr.slice(stderr.lastIndexOf('{')));
   return {
     cpuMs: own.cpuMs + sum(account.lambda.invocations.map(({ result }) => usageOf(result).cpuMs)),
     peakMb: own.peakMb,
