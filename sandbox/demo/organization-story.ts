@@ -37,7 +37,7 @@ async function playBackstory(organization: Organization): Promise<[Group, Group]
   return [paymentsDb, ordersDb];
 }
 
-async function type({ hub }: Organization, line: string): Promise<string> {
+async function enter({ hub }: Organization, line: string): Promise<string> {
   const output = await runCommand(line.split(' '), hub.environment(ON_CALL));
   say(colors.bold(`$ sg-guardrail ${line}`), output);
   return output;
@@ -63,10 +63,10 @@ async function playOrganization(): Promise<boolean> {
     );
 
     clock.run();
-    const status = await type(organization, 'status --org');
+    const status = await enter(organization, 'status --org');
     const lines = ofWipe.flatMap(({ body }) => body.split('\n').map((line) => line.trim()));
     const restore = lines.find((line) => line.startsWith(`${PROGRAM} restore `) && line.includes(`--account ${SHOP}`));
-    if (restore) await type(organization, restore.slice(PROGRAM.length + 1));
+    if (restore) await enter(organization, `${restore.slice(PROGRAM.length + 1)} --yes`);
     say(groupSection('After', wiped));
 
     const told = (account: string, outcome: string): boolean =>
