@@ -43,6 +43,8 @@ function runsWith(installs: number): Promise<Run[]> {
   return withOrganization(async (organization) => {
     seedGroups(organization.account(PAYMENTS), 100, FULL_GROUP);
     await install(organization);
+    // Without a subscriber the command would exit 1.
+    organization.hub.subscriptions.push({ deliver: () => {} });
     await growFleet(organization, installs);
     organization.clock.run();
     const runs: Run[] = [];
