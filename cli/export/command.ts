@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isAbsolute, join, normalize } from 'node:path';
 import { plainText } from '../../core/alerts/plain-text.js';
-import { REGION_NAME } from '../../core/policy/match.js';
+import { regionName } from '../../core/policy/organization.js';
 import type { Settings } from '../../core/policy/settings.js';
 import { PACKAGE_ROOT } from '../../infra/bundles.js';
 import { modesText } from '../../infra/settings-modes.js';
@@ -52,5 +52,5 @@ function checkOptions({ format, out, profile, region }: ExportRequest, { organiz
     throw badInput("--profile and --region do not apply to a module. Set them in Terraform's provider.");
   if (region === undefined) return;
   if (organization) throw badInput('--region does not apply to an organization, which has organization.regions.');
-  if (!REGION_NAME.test(region)) throw badInput(`--region ${region} is not a region such as eu-west-1.`);
+  if (!regionName.safeParse(region).success) throw badInput(`--region ${region} is not a region such as eu-west-1.`);
 }

@@ -4,12 +4,17 @@ import { ACCOUNT_ID, REGION_NAME } from './match.js';
 /** Each is a condition in the members' template, which may have 200. */
 const MOST_EXISTING_BUCKETS = 150;
 
-export const accountId = z.string().regex(ACCOUNT_ID, 'must be an account id of 12 digits');
-export const regionName = z.string().regex(REGION_NAME, 'must be a region such as eu-west-1');
+/** The console shows one as 1234-5678-9012. */
+export const accountId = z
+  .string()
+  .overwrite((id) => id.replaceAll('-', ''))
+  .regex(ACCOUNT_ID, 'must be an account id of 12 digits');
+export const regionName = z.string().toLowerCase().regex(REGION_NAME, 'must be a region such as eu-west-1');
 
 const unit = z.strictObject({
   id: z
     .string()
+    .toLowerCase()
     .regex(
       /^(r-[0-9a-z]{4,32}|ou-[0-9a-z]{4,32}-[0-9a-z]{8,32})$/,
       "must be an organizational unit's id such as ou-ab12-prod0001, or the root's such as r-ab12",
@@ -26,7 +31,10 @@ const existingBucket = z.strictObject({
 
 export const organizationSchema = z
   .strictObject({
-    id: z.string().regex(/^o-[a-z0-9]{10,32}$/, "must be an organization's id such as o-a1b2c3d4e5"),
+    id: z
+      .string()
+      .toLowerCase()
+      .regex(/^o-[a-z0-9]{10,32}$/, "must be an organization's id such as o-a1b2c3d4e5"),
     regions: z.array(regionName).min(1, 'must name a region').describe("The first is the hub's."),
     units: z.array(unit).min(1, 'must name a unit, or the root').describe('Each includes the units below it.'),
     excludeAccounts: z.array(accountId).default([]),
