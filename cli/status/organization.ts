@@ -16,6 +16,7 @@ const INCIDENTS_SHOWN = 5;
 
 const MEANINGS: Partial<Record<InstallStatus['state'], string>> = {
   silent: 'It has stopped reporting, so what is open there is not known.',
+  late: 'Its last heartbeat is overdue, so an alert may not have reached the hub.',
   missing: 'This account should have an install here, and none has reported.',
   expected: 'Its install has not reported yet.',
 };
@@ -53,7 +54,8 @@ export function overviewLines(
 
 function installLines(install: InstallStatus, hubVersion: string, now: number, colours: Colours): string[] {
   const { account, region, state, mode, version, lastHeartbeat, open, pauses, quarantines } = install;
-  const colour = state === 'ok' ? colours.green : state === 'expected' ? colours.yellow : colours.red;
+  const colour =
+    state === 'ok' ? colours.green : state === 'expected' || state === 'late' ? colours.yellow : colours.red;
   const facts = [
     mode && `mode ${mode}`,
     lastHeartbeat && `heard ${relativeText(lastHeartbeat, now)}`,

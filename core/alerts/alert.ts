@@ -142,8 +142,8 @@ export const alertSchema = z.object({
   noTrail: z.optional(z.boolean()),
   /** An organization's hub sent it. It is about a member if it has a `controlFunction`, and otherwise about the hub or several. */
   viaHub: z.optional(z.boolean()),
-  /** The hub hears no heartbeat of this install, has never heard one, or has been sent one of its alarms. */
-  trouble: z.optional(z.enum(['silent', 'missing', 'alarm'])),
+  /** The hub hears no heartbeat of this install, has never heard one, has been sent its alarm, or has missed its alert. */
+  trouble: z.optional(z.enum(['silent', 'missing', 'alarm', 'unheard'])),
   /** It comes from `test-alert`, and nothing is wrong. */
   test: z.optional(z.boolean()),
   /** Further facts, each a sentence. In a message without findings, the first says what happened. */

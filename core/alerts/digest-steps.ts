@@ -3,14 +3,14 @@ import type { Alert, GroupSummary, Step } from './alert.js';
 import { awsLine, cliLine, isOfHub, type Order, orderLine } from './commands.js';
 import { acceptSteps, incidentRestore } from './restore-steps.js';
 import { endedBlocked, latestEntries, openEntries } from './standing.js';
-import { controlStep, step, UNASKED } from './step.js';
+import { controlStep, signInNote, step, UNASKED } from './step.js';
 
 export function digestSteps(alert: Alert, { groups }: NonNullable<Alert['digest']>): Step[] {
   // A hub's digest is no incident of any member, so no restore takes its id.
   if (isOfHub(alert))
     return [...shareSteps(alert, groups), controlStep(alert, 'See every install.', { action: 'status' })];
   const review = step(
-    'What was already wrong is not alerted again. The aws line sends a new digest. The check line lists all of it, with how to fix it:',
+    `What was already wrong is not alerted again.${signInNote(alert, 'These lines need')} The aws line sends a new digest. The check line lists all of it, with how to fix it:`,
     awsLine(alert, { action: 'sweep', digest: true }),
     cliLine(alert, ['check'], { live: true }),
   );

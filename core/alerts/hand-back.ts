@@ -3,7 +3,7 @@ import type { Rule } from '../rules/rule.js';
 import type { Alert, Step } from './alert.js';
 import { cliLine, isId } from './commands.js';
 import { importIds } from './import-ids.js';
-import { controlStep, revokeStep, step } from './step.js';
+import { controlStep, revokeStep, signInNote, step } from './step.js';
 import { toolName } from './story.js';
 
 const MAX_IMPORT_LINES = 10;
@@ -45,7 +45,7 @@ export function handBackSteps(alert: Alert): Step[] {
 function terraformSteps(alert: Alert, trouble: string, added: readonly Rule[]): Step[] {
   return [
     step(
-      `${trouble} Save a new plan as plan.json. This line then writes the import blocks, and says what to run. Or follow the step for the way the code declares the rules.`,
+      `${trouble} Save a new plan as plan.json. This line then writes the import blocks, and says what to run. Or follow the step for the way the code declares the rules.${signInNote(alert, 'The line needs')}`,
       cliLine(alert, ['imports'], { live: true }).map((line) => line.replace(' imports ', ' imports plan.json ')),
     ),
     inlineStep(alert),

@@ -6,7 +6,7 @@ import { handBackSteps } from './hand-back.js';
 import { operatorSteps, quarantineSteps } from './operator-steps.js';
 import { acceptSteps, forceSteps, incidentRestore, restoreSteps, undoStep, undoSteps } from './restore-steps.js';
 import { isStillBlocked } from './standing.js';
-import { controlStep, step } from './step.js';
+import { controlStep, signInNote, step } from './step.js';
 import { troubleSteps } from './trouble-steps.js';
 
 /** The most urgent first. */
@@ -28,7 +28,12 @@ export function nextSteps(alert: Alert): Step[] {
 export function theRest(alert: Alert): Step {
   const { groupId, digest, snapshotBefore, snapshotAfter, snapshotKnownGood } = alert;
   const status = controlLines(alert, statusOrder(alert));
-  if (digest && !isOfHub(alert)) return step('For every group:', cliLine(alert, ['check'], { live: true }), status);
+  if (digest && !isOfHub(alert))
+    return step(
+      `For every group:${signInNote(alert, 'The check and aws lines need')}`,
+      cliLine(alert, ['check'], { live: true }),
+      status,
+    );
   if (!groupId) return step('For the present state:', status);
   const from = snapshotAfter ? snapshotBefore : (snapshotKnownGood ?? snapshotBefore);
   const range = { ...(from && { from }), ...(snapshotAfter && { to: snapshotAfter }) };

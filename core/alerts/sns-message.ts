@@ -35,6 +35,12 @@ export function snsMessage(alert: Alert, install: Install): SnsMessage {
   return { Subject, Message, MessageStructure: 'json', MessageAttributes };
 }
 
+/** Only an alert that the guardrail did not write can be too large once it has been cut. */
+export function fitsSns(alert: Alert, install: Install): boolean {
+  const { Message, Subject, MessageAttributes } = snsMessage(alert, install);
+  return Buffer.byteLength(Message + Subject + JSON.stringify(MessageAttributes)) <= SNS_BYTES;
+}
+
 /** A digest is cut from its end. */
 function openIncidentsFirst(alert: Alert): Alert {
   if (!alert.digest) return alert;

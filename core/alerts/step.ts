@@ -21,10 +21,15 @@ export function controlStep(alert: Alert, sentences: string, order: Order): Step
 export function revokeStep(alert: Alert, sentences: string, rules: readonly Rule[]): Step {
   const limit =
     rules.length > MAX_REVOKED_IDS ? ` These lines cover the first ${MAX_REVOKED_IDS} of ${rules.length}.` : '';
-  return step(sentences + limit, revokeLines(alert, rules));
+  return step(sentences + limit + signInNote(alert, 'These lines need'), revokeLines(alert, rules));
 }
 
 /** For a step that is nothing without its command. */
 export function ifRunnable(wanted: Step): Step[] {
   return wanted.commands.length > 0 ? [wanted] : [];
+}
+
+/** A hub's operator has no right to run some lines, and must not run them in another account. */
+export function signInNote({ viaHub, account }: Alert, needs: string): string {
+  return viaHub ? ` ${needs} the credentials of account ${account} itself.` : '';
 }

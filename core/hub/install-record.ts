@@ -20,8 +20,10 @@ export const installRecordSchema = z.object({
   heartbeat: z.optional(z.object({ time: z.string(), version: z.string() })),
   /** From the latest heartbeat that had one. */
   condition: z.optional(z.extend(conditionSchema, { time: z.string() })),
-  /** The last word about each incident that the condition does not settle. */
+  /** The last alert of each of its latest incidents. */
   told: z.array(toldSchema),
+  /** Since when its heartbeats have shown a state of which no alert has told. */
+  doubts: z.array(z.object({ incidentId: z.string(), state: z.enum(STATES), since: z.number() })),
   /** The hub's open incident about this install. */
   trouble: z.optional(troubleSchema),
   /** It is silent, and no longer meant to exist. The record is deleted once its outbox is empty. */

@@ -1,12 +1,16 @@
 import { counted } from '../counted.js';
 import type { Context } from '../decide/context.js';
+import { MINUTE } from '../time.js';
 import type { InstallRecord } from './install-record.js';
 import type { Condition, Member, OpenIncident } from './messages.js';
 import { openIn } from './open-incidents.js';
 import { troubleOf } from './silence.js';
 
 /** The worst first. Only `ok` says that all is well. */
-export const INSTALL_STATES = ['silent', 'open', 'blind', 'missing', 'expected', 'ok'] as const;
+export const INSTALL_STATES = ['silent', 'open', 'blind', 'late', 'missing', 'expected', 'ok'] as const;
+
+/** By how much one sweep may outlast the one before it. */
+const LONG_SWEEP = 5 * MINUTE;
 
 export interface InstallStatus
   extends Member,
@@ -26,7 +30,8 @@ export function installStatus(record: InstallRecord, context: Pick<Context, 'set
   const { mode, settingsVersion, pauses, quarantines, openNotShown = 0 } = condition ?? {};
   const open = openIn(record);
   const problems = heartbeat ? problemsOf(condition?.time === heartbeat.time ? condition : undefined) : [];
-  const quiet = !heartbeat ? 'expected' : problems.length > 0 ? 'blind' : 'ok';
+  const isLate = context.now - Date.parse(heartbeat?.time ?? '') > context.settings.sweepMinutes * MINUTE + LONG_SWEEP;
+  const quiet = !heartbeat ? 'expected' : problems.length > 0 ? 'blind' : isLate ? 'late' : 'ok';
   return {
     account,
     region,
@@ -39,9 +44,10 @@ export function installStatus(record: InstallRecord, context: Pick<Context, 'set
 
 function problemsOf(condition: Condition | undefined): string[] {
   if (!condition) return ['It could not read its own status.'];
-  const { logging, unreadable } = condition;
+  const { logging, isHeard, unreadable } = condition;
   return [
     ...(logging === false ? ['No trail is logging there.'] : []),
+    ...(isHeard ? [] : ["Its topic has lost the forward function's subscription, so its alerts go nowhere."]),
     ...(unreadable > 0 ? [`It cannot read ${counted(unreadable, 'stored object')}.`] : []),
   ];
 }

@@ -26,14 +26,14 @@ export const openIncidentSchema = z.object({
 export type OpenIncident = z.infer<typeof openIncidentSchema>;
 
 export const conditionSchema = z.object({
-  /** Its name. An install that starts afresh with another knows nothing of the incidents before. */
-  bucket: shortText,
   mode: z.enum(['restore', 'alert']),
   settingsVersion: shortText,
   open: z.array(openIncidentSchema).check(z.maxLength(MOST_LISTED)),
   openNotShown: count,
   /** Whether a trail logs. Null when the install could not find out. */
   logging: z.nullable(z.boolean()),
+  /** False if nothing is subscribed to its topic, so that no alert is forwarded. */
+  isHeard: z.boolean(),
   unreadable: count,
   pauses: count,
   quarantines: count,

@@ -1,7 +1,7 @@
 import type { Alert, GroupSummary } from '../alerts/alert.js';
 import { shortened } from '../alerts/plain-text.js';
 import { isRecap } from '../alerts/standing.js';
-import { DAY, MINUTE } from '../time.js';
+import { MINUTE } from '../time.js';
 import type { InstallRecord, Told } from './install-record.js';
 import type { Heartbeat, OpenIncident } from './messages.js';
 
@@ -9,20 +9,26 @@ import type { Heartbeat, OpenIncident } from './messages.js';
 
 /** An alert is dated before its incident is stored, so a status that is read a little later may still lack it. */
 const OVERLAP = 5 * MINUTE;
-/** An install repeats each day that it is blind, so after this long that is over, even if its end got lost. */
-const UNREPEATED = 3 * DAY;
-const MOST_TOLD = 200;
+export const MOST_TOLD = 200;
 const TEXT_LENGTH = 255;
 
 export function openIn({ condition, told }: InstallRecord): OpenIncident[] {
-  const listedAt = Date.parse(condition?.time ?? '');
   const open = new Map((condition?.open ?? []).map((each) => [each.incidentId, each]));
-  for (const { at, state, ...incident } of told) {
-    if (state === 'open') open.set(incident.incidentId, incident);
+  for (const word of told) {
+    const { at, state, ...incident } = word;
+    if (state === 'open' && !isOver(word, condition)) open.set(word.incidentId, incident);
     // Where an end and a later heartbeat disagree, the incident has opened again.
-    else if (!(at < listedAt)) open.delete(incident.incidentId);
+    if (state === 'closed' && !(at < Date.parse(condition?.time ?? ''))) open.delete(word.incidentId);
   }
   return [...open.values()];
+}
+
+/** Whether a later heartbeat shows that it has ended. None knows of alarms. */
+export function isOver({ at, incidentId, groupId }: Told, condition: InstallRecord['condition']): boolean {
+  if (!condition || at >= Date.parse(condition.time) - OVERLAP || incidentId.startsWith('alarm-')) return false;
+  const { open, openNotShown, unreadable, logging } = condition;
+  if (unreadable > 0) return false;
+  return groupId ? openNotShown === 0 && !open.some((each) => each.incidentId === incidentId) : logging === true;
 }
 
 /** Gives `record` back if the alert changes nothing. */
@@ -34,8 +40,20 @@ export function withAlert(record: InstallRecord, alert: Alert): InstallRecord {
     if (!before || before.at < word.at || (before.at === word.at && word.state === 'closed'))
       told.set(word.incidentId, word);
   }
-  const after = kept([...told.values()], record.condition);
-  return JSON.stringify(after) === JSON.stringify(record.told) ? record : { ...record, told: after };
+  // What is open is the last to give way.
+  const kept = [...told.values()]
+    .sort((a, b) => Number(a.state === 'closed') - Number(b.state === 'closed') || b.at - a.at)
+    .slice(0, MOST_TOLD);
+  return JSON.stringify(kept) === JSON.stringify(record.told) ? record : { ...record, told: kept };
+}
+
+/**
+ * A later alert of its incident has said the opposite, and a digest goes by the order of arrival. What the guardrail
+ * changed is told all the same.
+ */
+export function isOvertaken({ incidentId, state, time, changes }: Alert, { told }: InstallRecord): boolean {
+  const later = told.find((each) => each.incidentId === incidentId && each.at > Date.parse(time));
+  return later !== undefined && later.state !== state && !changes;
 }
 
 /** Gives `record` back if it knows better. A heartbeat that cannot say what is open ends nothing. */
@@ -43,35 +61,18 @@ export function withHeartbeat(record: InstallRecord, { time, version, condition:
   const isNewer = (known: { time: string } | undefined): boolean => !known || Date.parse(known.time) < Date.parse(time);
   const heartbeat = isNewer(record.heartbeat) ? { time, version } : record.heartbeat;
   const condition = given && isNewer(record.condition) ? { ...given, time } : record.condition;
-  if (heartbeat === record.heartbeat && condition === record.condition) return record;
-  return { ...record, heartbeat, condition, told: kept(record.told, condition) };
-}
-
-/** A heartbeat lists only the incidents of groups. What is open is the last to give way. */
-function kept(told: readonly Told[], condition: InstallRecord['condition']): Told[] {
-  const settledBefore = condition ? Date.parse(condition.time) - OVERLAP : -Infinity;
-  const isUnsettled = ({ at, groupId, incidentId }: Told): boolean =>
-    incidentId.startsWith('alarm-') || at >= settledBefore - (groupId ? 0 : UNREPEATED);
-  return told
-    .filter(isUnsettled)
-    .sort((a, b) => Number(a.state === 'closed') - Number(b.state === 'closed') || b.at - a.at)
-    .slice(0, MOST_TOLD);
+  return heartbeat === record.heartbeat && condition === record.condition
+    ? record
+    : { ...record, heartbeat, condition };
 }
 
 function wordOf(each: Alert | GroupSummary, whole: Alert): Told[] {
   const { incidentId, state, severity, groupId, groupName, findings, notes: [note] = [] } = each;
   if (!incidentId || !state || !severity) return [];
   const checks = [...new Set(findings.map(({ check }) => check))];
-  return [
-    {
-      incidentId,
-      groupId,
-      groupName: groupName && shortened(groupName, TEXT_LENGTH),
-      severity,
-      checks,
-      note: checks.length === 0 && note ? shortened(note, TEXT_LENGTH) : undefined,
-      at: Date.parse(each.time ?? whole.time),
-      state,
-    },
-  ];
+  const about = state === 'open' && {
+    groupName: groupName && shortened(groupName, TEXT_LENGTH),
+    note: checks.length === 0 && note ? shortened(note, TEXT_LENGTH) : undefined,
+  };
+  return [{ incidentId, groupId, severity, checks, ...about, at: Date.parse(each.time ?? whole.time), state }];
 }

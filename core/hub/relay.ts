@@ -8,28 +8,39 @@ import type { Member } from './messages.js';
 
 const MEMBERS_ID = /^inc-[0-9a-f]{16}$/;
 
-/** The ids that the alert would open or close, and that a member may have made. */
-export function claimedIds({ incidentId, operator, digest }: Alert): string[] {
-  const ids = [incidentId, operator?.incidentId, ...(digest?.groups ?? []).map((entry) => entry.incidentId)];
-  return [...new Set(ids)].filter((id): id is string => MEMBERS_ID.test(id ?? ''));
+interface Named {
+  incidentId?: string;
+}
+
+/** The parts of an alert that name an incident. */
+export function idsIn(alert: Alert): Named[] {
+  return [alert, alert.operator ?? {}, ...(alert.digest?.groups ?? [])];
+}
+
+/** The ids that a member may have made. */
+export function claimable(parts: readonly Named[]): string[] {
+  return [...new Set(parts.map(({ incidentId = '' }) => incidentId))].filter((id) => MEMBERS_ID.test(id));
 }
 
 /**
  * Pages and digests end by an incident's id alone. So an id that is not among the member's `own` is replaced by one
  * that no other sender can have.
  */
+export function renamed<Part extends Named>(part: Part, { account, region }: Member, own: ReadonlySet<string>): Part {
+  const { incidentId } = part;
+  if (incidentId === undefined || own.has(incidentId)) return part;
+  return { ...part, incidentId: `via-${hash(`${account} ${region} ${incidentId}`)}` };
+}
+
 export function relayed(alert: Alert, member: Member, own: ReadonlySet<string>, partition: string): Alert {
-  const idOf = (id: string): string => (own.has(id) ? id : `via-${hash(`${member.account} ${member.region} ${id}`)}`);
-  const renamed = <Part extends { incidentId?: string }>(part: Part): Part =>
-    part.incidentId === undefined ? part : { ...part, incidentId: idOf(part.incidentId) };
   const { operator, digest, cut } = alert;
   const told: Alert = {
-    ...renamed(alert),
+    ...renamed(alert, member, own),
     ...about(member, partition),
-    operator: operator && renamed(operator),
+    operator: operator && renamed(operator, member, own),
     digest: digest && {
       ...digest,
-      groups: digest.groups.map(({ account: _account, region: _region, ...entry }) => renamed(entry)),
+      groups: digest.groups.map(({ account: _account, region: _region, ...entry }) => renamed(entry, member, own)),
     },
     trouble: undefined,
     nextSteps: undefined,

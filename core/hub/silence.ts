@@ -2,8 +2,9 @@ import type { Settings } from '../policy/settings.js';
 import { hash } from '../rules/fingerprint.js';
 import { HOUR, MINUTE } from '../time.js';
 import type { InstallRecord, Trouble, WatchState } from './install-record.js';
-import type { Heartbeat, OpenIncident } from './messages.js';
-import { openIn, withHeartbeat } from './open-incidents.js';
+import { withLostAlerts } from './lost-alerts.js';
+import type { Heartbeat } from './messages.js';
+import { withHeartbeat } from './open-incidents.js';
 import { type HubContext, leftBehind, reportsAgain, troubleAlert } from './trouble.js';
 
 // When an install counts as silent or missing.
@@ -42,7 +43,8 @@ export function watched(
   if (record.isRemoved) return record;
   const kind = troubleOf(record, context, hearingSince);
   if (!isExpected && (kind || !record.heartbeat)) {
-    const ends = [...openIn(record), ...(record.trouble ? [record.trouble] : [])];
+    const open = record.told.filter(({ state }) => state === 'open');
+    const ends = [...open, ...(record.trouble ? [record.trouble] : [])];
     const outbox = [...record.outbox, ...ends.map((each) => leftBehind(each, record, context))];
     return { ...record, isRemoved: true, trouble: undefined, outbox };
   }
@@ -54,19 +56,8 @@ export function watched(
 /** A heartbeat that is itself too old ends no silence. */
 export function heard(record: InstallRecord, heartbeat: Heartbeat, context: HubContext): InstallRecord {
   const noted = withHeartbeat(record, heartbeat);
-  const after =
-    record.condition && record.condition.bucket !== noted.condition?.bucket ? afresh(record, noted, context) : noted;
+  const after = noted.condition === record.condition ? noted : withLostAlerts(noted, context);
   if (after === record || troubleOf(after, context)) return after;
   const ends = after.trouble ? [reportsAgain(after.trouble, after, context)] : [];
   return { ...after, trouble: undefined, isRemoved: undefined, outbox: [...after.outbox, ...ends] };
-}
-
-/** Ends the groups' incidents of the install before. Those of the new one are in its heartbeat. */
-function afresh(before: InstallRecord, after: InstallRecord, context: HubContext): InstallRecord {
-  const listed = new Set(after.condition?.open.map(({ incidentId }) => incidentId));
-  const isForgotten = ({ groupId, incidentId }: OpenIncident): boolean => groupId !== null && !listed.has(incidentId);
-  const ends = openIn(before)
-    .filter(isForgotten)
-    .map((each) => leftBehind(each, after, context));
-  return { ...after, told: after.told.filter((each) => !isForgotten(each)), outbox: [...after.outbox, ...ends] };
 }

@@ -60,7 +60,7 @@ export function reportsAgain({ incidentId }: Trouble, member: Member, context: H
   };
 }
 
-/** An install that is gone, or has started afresh, will never tell the end of its incidents. */
+/** An install that is gone will never tell the end of its incidents. */
 export function leftBehind(
   { incidentId, groupId = null, groupName }: Partial<OpenIncident> & { incidentId: string },
   member: Member,
@@ -68,6 +68,22 @@ export function leftBehind(
 ): Alert {
   const notes = [`The install in ${placeOf(member)} that reported this is gone. What was wrong may still be.`];
   return { ...ending(incidentId, 'expired', member, context), groupId, groupName, notes };
+}
+
+export function unheardStart(incident: OpenIncident, member: Member, context: HubContext): Alert {
+  const { incidentId, groupId, groupName, severity, checks } = incident;
+  const notes = [
+    `${groupId} has an open incident whose alert has not reached the hub.`,
+    `The install's heartbeat lists it, for ${checks.join(', ') || 'no check'}.`,
+  ];
+  return { ...opening(incidentId, member, context), groupId, groupName, severity, trouble: 'unheard', notes };
+}
+
+export function unheardEnd(incident: OpenIncident, member: Member, context: HubContext): Alert {
+  const notes = [
+    'The install no longer lists this incident, and has not said how it ended. If it has started afresh, what was wrong may still be.',
+  ];
+  return { ...leftBehind(incident, member, context), notes };
 }
 
 function opening(incidentId: string, member: Member, context: HubContext): Alert {

@@ -4,8 +4,6 @@ import { Unsent } from './unsent.js';
 
 // What a function does with the messages whose work has failed.
 
-const LONGEST_RETRY_SECONDS = 60;
-
 interface Receiving {
   log: Log;
   inbox: Inbox;
@@ -16,11 +14,12 @@ export async function retrySoon(
   { log, inbox }: Receiving,
   error: unknown,
   messages: readonly Message[],
+  longestSeconds: number,
 ): Promise<void> {
   log.error('Will try again', { error, messageIds: messages.map(({ id }) => id) });
   await Promise.allSettled(
     messages.map(({ receiptHandle, receives }) =>
-      inbox.retryAfter(receiptHandle, Math.min(2 ** (receives - 1), LONGEST_RETRY_SECONDS)),
+      inbox.retryAfter(receiptHandle, Math.min(2 ** (receives - 1), longestSeconds)),
     ),
   );
 }

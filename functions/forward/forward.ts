@@ -14,7 +14,7 @@ export interface Backlog {
   delete(receiptHandle: string): Promise<void>;
 }
 
-export interface ForwardServices extends Pick<StackInfo, 'stackName' | 'region' | 'version' | 'bucketName'> {
+export interface ForwardServices extends Pick<StackInfo, 'stackName' | 'region' | 'version'> {
   /** Throws unless the hub's bus has taken it. */
   tellHub(report: Report): Promise<void>;
   status(): Promise<Status>;
@@ -47,12 +47,11 @@ export async function forward(services: ForwardServices, notification: Notificat
 
 /** After a sweep: says that the install works and what is open, and then sends what the hub missed. */
 export async function heartbeat(services: ForwardServices, deadline: number): Promise<void> {
-  const { region, version, bucketName, clock, log } = services;
+  const { region, version, clock, log } = services;
   const time = isoTime(clock.now());
-  const condition = await services.status().then(
-    (status) => conditionOf(status, bucketName),
-    (error) => void log.error('Could not read the status', { error }),
-  );
+  const condition = await services
+    .status()
+    .then(conditionOf, (error) => void log.error('Could not read the status', { error }));
   try {
     await services.tellHub({ 'detail-type': 'Heartbeat', detail: { region, time, version, condition } });
     await drain(services, deadline);

@@ -31,7 +31,7 @@ export function reportOf(
   };
 }
 
-export function conditionOf(status: Status, bucket: string): Condition {
+export function conditionOf(status: Status): Condition {
   const open = status.open
     .map(({ incidentId = '', groupId, groupName, severity = 'warning', findings }) => {
       const checks = [...new Set(findings.map(({ check }) => check))];
@@ -39,12 +39,12 @@ export function conditionOf(status: Status, bucket: string): Condition {
     })
     .sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
   return {
-    bucket,
     mode: status.mode,
     settingsVersion: status.settingsVersion,
     open: open.slice(0, MOST_LISTED),
     openNotShown: Math.max(open.length - MOST_LISTED, 0) + status.openNotShown,
     logging: status.trail.logging,
+    isHeard: status.subscriptions?.confirmed !== 0,
     unreadable: status.unreadable.length,
     pauses: status.pauses.length,
     quarantines: status.quarantined.length,

@@ -16,6 +16,8 @@ interface Task {
   groupId?: string;
 }
 
+const LONGEST_RETRY_SECONDS = 60;
+
 /** Handles each group of a batch on its own, all at once. Gives the ids of the messages that must come again. */
 export async function handleBatch(
   services: Services & { inbox: Inbox },
@@ -27,7 +29,7 @@ export async function handleBatch(
       return await work().catch((error) => reportUnreadable(services, error));
     } catch (error) {
       failed.push(...concerned.map(({ id }) => id));
-      await retrySoon(services, error, concerned);
+      await retrySoon(services, error, concerned, LONGEST_RETRY_SECONDS);
     }
   };
 

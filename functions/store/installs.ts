@@ -25,7 +25,7 @@ export function installKey({ account, region }: Member): string {
 }
 
 export function installOf({ account, region }: Member, now: number): Slot<InstallRecord> {
-  const initial = { account, region, since: now, told: [], outbox: [] };
+  const initial = { account, region, since: now, told: [], doubts: [], outbox: [] };
   return { key: installKey(initial), kind: HUB_KINDS.install, initial };
 }
 

@@ -26,7 +26,7 @@ export function installAlarmTexts(stack: Stack): AlarmTexts {
 export function hubAlarmTexts(stack: Stack): AlarmTexts {
   const statusLine = invokeLine(stack.region, OVERVIEW_FUNCTION, { action: 'status' });
   return {
-    deadLetters: `The sg-guardrail hub gave up on a member's message or cannot send an alert, so an incident may have gone untold. Members still restore. Find the error in the hub or the channels function's log, and fix it. Then purge the dead-letter queue to clear this alarm. To see what is open: ${statusLine}`,
+    deadLetters: `The sg-guardrail hub gave up on a member's message or cannot send an alert, so an incident may have gone untold. Members still restore. Find the error in the hub or the channels function's log, and fix it. Then have one of the maintainers redrive the dead-letter queue, and purge what is malformed, to clear this alarm. To see what is open: ${statusLine}`,
     queueAge:
       "The sg-guardrail hub is not keeping up with its queue, so the members' alerts are late. Members still restore. Look for errors in the hub function's log, for Lambda throttling, and for a disabled SQS trigger.",
     missingSweep: `The sg-guardrail hub has not looked over its installs lately, so one that falls silent goes unnoticed. On a new hub this clears by itself. Otherwise check the hub function's log, and that its schedule rule is enabled. To see when it last looked: ${statusLine}`,

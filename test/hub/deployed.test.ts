@@ -98,11 +98,43 @@ describe('with the hub down', () => {
   });
 });
 
+it("pages once for an outage while the hub's bucket is broken", async () => {
+  const { org, shop } = await rolledOut();
+  org.hub.intercept({ who: 'hub', service: 's3' }, faults.refuse('AccessDenied', 403), always);
+  const db = await shop.terraform.create({ ingress: [postgres(OFFICE)] });
+  await org.advance(7 * MINUTES);
+  await shop.terraform.wipe(db);
+  await org.advance(10 * MINUTES);
+  expect(org.hub.alerts()).toMatchObject([{ groupId: db.id, state: 'open' }]);
+});
+
+it('pages for an outage whose alert was lost, and closes the page when its end is lost too', async () => {
+  const { org, pager, shop, onCall, states } = await rolledOut();
+  shop.subscriptions.length = 0;
+  const db = await outageIn(shop);
+  await org.advance(30 * MINUTES);
+  expect(org.hub.alerts()).toMatchObject([{ groupId: db.id, trouble: 'unheard', severity: 'critical' }]);
+  expect(pager.open()).toHaveLength(1);
+  await onCall(`restore ${db.id} --yes --account ${SHOP}`);
+  await org.advance(45 * MINUTES);
+  expect([pager.open(), (await states())[SHOP]]).toEqual([[], 'blind']);
+});
+
+it('leaves out an alert that its own end has overtaken', async () => {
+  const { org, shop } = await rolledOut();
+  const ago = (seconds) => ({ region: REGION, time: new Date(org.clock.now() - seconds * 1000).toISOString() });
+  await org.putEvent(shop, 'Alert', alert({ ...ago(600), outcome: 'resolved', state: 'closed', ending: 'accepted' }));
+  await org.advance(5);
+  await org.putEvent(shop, 'Alert', alert({ ...ago(900), state: 'open' }));
+  await org.advance(5);
+  expect(org.hub.alerts()).toMatchObject([{ ending: 'accepted' }]);
+});
+
 it('pages for an install that falls silent, and ends that when it reports again', async () => {
   const { org, pager, shop, shopSlack, states } = await rolledOut();
   const fault = shop.intercept({ who: 'sweep', service: 'ec2' }, faults.refuse('UnauthorizedOperation', 403), always);
   await org.advance(40 * MINUTES);
-  expect([org.hub.alerts(), (await states())[SHOP]]).toEqual([[], 'ok']);
+  expect([org.hub.alerts(), (await states())[SHOP]]).toEqual([[], 'late']);
   await org.advance(40 * MINUTES);
   expect(org.hub.alerts()).toMatchObject([{ trouble: 'silent', account: SHOP, severity: 'critical' }]);
   expect(shopSlack.shown().at(-1)).toContain(`The install in ${SHOP}, ${REGION} has fallen silent.`);
@@ -141,7 +173,7 @@ it('lets the pages of an install that has started afresh expire', async () => {
   await outageIn(shop);
   org.removeAccount(SHOP);
   org.addAccount(SHOP, PROD_UNIT);
-  await org.advance(60);
+  await org.advance(35 * MINUTES);
   expect(org.hub.alerts()).toContainEqual(expect.objectContaining({ account: SHOP, ending: 'expired' }));
   expect(pager.open()).toEqual([]);
 });
@@ -189,15 +221,32 @@ describe('a member that lies', () => {
     expect([pager.open().length, await states()]).toEqual([1, { [PAYMENTS]: 'open', [SHOP]: 'blind' }]);
   });
 
+  it("cannot have the hub end another account's incident, by listing it in a heartbeat", async () => {
+    const { org, pager, payments, shop } = await rolledOut();
+    await outageIn(payments);
+    const [{ incidentId, groupId }] = org.hub.alerts();
+    const { condition } = JSON.parse(org.hub.bucket.get(`installs/${SHOP}/${REGION}.json`));
+    shop.intercept({ who: 'sweep' }, faults.refuse('AccessDenied', 403), always);
+    const theirs = [{ incidentId, groupId, severity: 'warning', checks: [] }];
+    for (const open of [theirs, theirs, [], []]) {
+      const time = new Date(org.clock.now()).toISOString();
+      await org.putEvent(shop, 'Heartbeat', { region: REGION, time, version: '1', condition: { ...condition, open } });
+      await org.advance(11 * MINUTES);
+    }
+    expect(org.hub.alerts().at(-1)).toMatchObject({ ending: 'expired', incidentId: expect.stringMatching(/^via-/) });
+    expect(pager.open()).toMatchObject([{ key: incidentId }]);
+  });
+
   it('has its nonsense set aside, while the alerts of the same batch go on', async () => {
     const { org, shop } = await rolledOut();
     const sound = alert({ time: new Date(org.clock.now()).toISOString(), region: REGION });
     await org.putEvent(shop, 'Alert', { ...sound, findings: 'none' });
+    await org.putEvent(shop, 'Alert', { ...sound, holds: Array(24_000).fill('breaker') });
     await org.putEvent(shop, 'Reboot', { type: 'breaker-digest' });
     await org.putEvent(shop, 'Alert', sound);
     await org.settle();
     expect(org.hub.alerts()).toMatchObject([{ account: SHOP, groupId: GROUP }]);
-    expect(org.hub.deadLetters()).toHaveLength(2);
+    expect(org.hub.deadLetters()).toHaveLength(3);
   });
 });
 

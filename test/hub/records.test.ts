@@ -8,14 +8,14 @@ import { settingsOf } from '../policy/settings.js';
 import { alert, GROUP, incident } from '../sample-alerts.js';
 
 const T = Date.parse('2027-01-01T00:00:00Z');
-const NEW = { account: '222233334444', region: 'eu-west-1', since: T, told: [], outbox: [] };
+const NEW = { account: '222233334444', region: 'eu-west-1', since: T, told: [], doubts: [], outbox: [] };
 const settings = settingsOf();
 const at = (now) => ({ settings, now, account: '111122223333', region: 'us-east-1', partition: 'aws' });
 
 function heartbeat(time, ids, more = {}) {
   const open = [...ids].map((incidentId) => ({ incidentId, groupId: GROUP, severity: 'critical', checks: [] }));
   const counts = { openNotShown: 0, unreadable: 0, pauses: 0, quarantines: 0 };
-  const condition = { bucket: 'one', mode: 'restore', settingsVersion: 'a', logging: true, open, ...counts, ...more };
+  const condition = { isHeard: true, mode: 'restore', settingsVersion: 'a', logging: true, open, ...counts, ...more };
   return { time: isoTime(time), version: '1', condition };
 }
 
@@ -58,6 +58,7 @@ it('a heartbeat that was read just before an incident was stored does not hide i
 it.each([
   [{}, 'ok'],
   [{ logging: false }, 'blind'],
+  [{ isHeard: false }, 'blind'],
   [{ unreadable: 1 }, 'blind'],
   [{ openNotShown: 1 }, 'open'],
 ])('an install whose condition has %j is %s', (more, state) => {
@@ -80,4 +81,29 @@ it('after a gap of its own the hub waits for the queued heartbeats, and shows no
 it('an old heartbeat that arrives late ends no silence', () => {
   const silent = watched(heard(NEW, heartbeat(T, []), at(T)), { isExpected: true }, at(T + 2 * HOUR));
   expect(heard(silent, heartbeat(T + 15 * MINUTE, []), at(T + 2 * HOUR)).trouble).toEqual(silent.trouble);
+});
+
+it('where no alert is lost, the hub adds none, however late they come within ten minutes', () => {
+  const opened = alert({ state: 'open', time: isoTime(T) });
+  let record = NEW;
+  for (let minute = 1; minute <= 40; minute++) {
+    const now = T + minute * MINUTE;
+    if (minute === 10) record = withAlert(record, opened);
+    if (minute === 29) record = withAlert(record, { ...opened, state: 'closed', time: isoTime(T + 20 * MINUTE) });
+    record = heard(record, heartbeat(now, minute < 20 ? [opened.incidentId] : []), at(now));
+  }
+  expect([record.outbox, record.doubts]).toEqual([[], []]);
+});
+
+it.each([
+  ['a trail that is still off', { groupId: null }, { logging: false }, []],
+  ['a trail that logs again', { groupId: null }, {}, ['expired']],
+  ['a record that is still unreadable', {}, { unreadable: 1 }, []],
+  ['an incident that may be on a later page', {}, { openNotShown: 1 }, []],
+  ['an alarm', { groupId: null, incidentId: 'alarm-1' }, {}, []],
+])('without an end for %s, the hub ends it only if the heartbeats show that it is over', (_, about, more, endings) => {
+  const told = withAlert(NEW, alert({ state: 'open', time: isoTime(T), ...about }));
+  const beats = [15, 30, 45].map((minutes) => T + minutes * MINUTE);
+  const { outbox } = beats.reduce((record, now) => heard(record, heartbeat(now, [], more), at(now)), told);
+  expect(outbox.map(({ ending }) => ending)).toEqual(endings);
 });

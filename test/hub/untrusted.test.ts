@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { snsMessage } from '../../core/alerts/sns-message.js';
 import { readHubMessage } from '../../core/hub/envelope.js';
-import { claimedIds, relayed } from '../../core/hub/relay.js';
+import { claimable, idsIn, relayed } from '../../core/hub/relay.js';
 import { alert, digest, GROUP, heldWipe, hostileAlert, manyRules, restoredDeploy } from '../sample-alerts.js';
 
 const NOW = Date.parse('2027-01-01T00:00:00Z');
@@ -17,7 +17,7 @@ function told(detail) {
   const message = readHubMessage(event(detail), NOW);
   if (message.kind !== 'report') return undefined;
   const { member, report } = message;
-  const sent = relayed(report.detail, member, new Set(claimedIds(report.detail)), 'aws');
+  const sent = relayed(report.detail, member, new Set(claimable(idsIn(report.detail))), 'aws');
   const { default: json, email } = JSON.parse(snsMessage(sent, HUB).Message);
   return { alert: JSON.parse(json), email };
 }
