@@ -122,13 +122,18 @@ describe('the module', () => {
     expect(await tofu('plan', '-detailed-exitcode')).toContain('No changes');
     await tofu('fmt', '-check', '-recursive');
 
-    // moto cannot update this stack, which is just what a failed upgrade looks like.
-    const earlier = code();
     writeFileSync(join(cwd, 'guardrail.yaml'), 'mode: restore\n');
     await shell(exportLine);
-    await expect(tofu('apply', '-auto-approve')).rejects.toThrow('updating CloudFormation Stack');
-    expect(code()).not.toEqual(earlier);
-    expect(await keys('us-east-1')).toEqual(expect.arrayContaining([...earlier, ...code()]));
+    const steps = (await tofu('apply', '-auto-approve')).match(
+      /(?<=: )(Creation complete|Modifying|Modifications complete|Destroying)/g,
+    );
+    expect(steps.filter((step, index) => step !== steps[index - 1])).toEqual([
+      'Creation complete',
+      'Modifying',
+      'Modifications complete',
+      'Destroying',
+    ]);
+    expect((await keys('us-east-1')).filter((key) => key.endsWith('.zip'))).toEqual(code());
   });
 
   it("deploys an organization's stacks, and leaves no drift", async () => {
