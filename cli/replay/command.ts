@@ -1,10 +1,10 @@
 import picocolors from 'picocolors';
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
-import type { Entry } from '../../core/ledger/entry.js';
 import { openToWorld } from '../../core/policy/checks/open-to-world.js';
 import type { Past } from '../../core/replay/past.js';
 import { replay } from '../../core/replay/replay.js';
+import type { GroupStory } from '../../core/replay/timeline.js';
 import type { Rule } from '../../core/rules/rule.js';
 import type { Clock } from '../../functions/ports.js';
 import { SettingsError } from '../../infra/settings-file.js';
@@ -41,15 +41,15 @@ export async function runReplay(
   const { settings, file } = checkedSettings(request.policy);
   const past = await readPast(paths, request, terminal, clock);
   terminal.progress(`Judging ${counted(past.calls.length, 'call')}`);
-  const entries: Entry[][] = [];
-  const result = replay(past, settings, format === 'html' ? (some) => entries.push(some) : undefined);
+  const stories: GroupStory[] = [];
+  const result = replay(past, settings, format === 'html' ? (story) => stories.push(story) : undefined);
 
   const isExposure = (rule: Rule): boolean =>
     openToWorld([rule], settings.checks['open-to-world'], past.prefixLists).length > 0;
   const writers = {
     text: () => `${replayText(result, file, picocolors.createColors(false)).join('\n')}\n`,
     json: () => `${JSON.stringify(result, null, 2)}\n`,
-    html: () => replayPage(result, entries, isExposure, file),
+    html: () => replayPage(result, stories, isExposure, file),
   };
   if (out !== undefined) {
     await writeOut(out, [writers[format]()]);

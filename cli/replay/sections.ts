@@ -22,11 +22,6 @@ export function sourcesSentence({ calls, passedOver }: Replay, policy: string | 
   return others.length > 0 ? `${judged} Records passed over: ${others.join(', ')}.` : judged;
 }
 
-export function alertsSentence({ alerts, alertsPerWeek }: Replay): string {
-  const rate = alertsPerWeek === undefined || alerts === 0 ? '' : `, which is ${alertsPerWeek} a week`;
-  return `It would have sent ${counted(alerts, 'alert')}${rate}.`;
-}
-
 export function sectionsOf(replay: Replay): ExtraSection[] {
   const { unknown, emptiedBy, coverage } = replay;
   const optional: ExtraSection[] = [

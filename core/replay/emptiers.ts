@@ -1,7 +1,7 @@
 import { groupBy } from '../group-by.js';
 import { isTrusted } from '../policy/trust.js';
 import type { DeployTool } from '../trail/call.js';
-import type { PastIncident } from './incidents.js';
+import { isNews, type Told } from './alerts.js';
 
 /** A role or user that left a direction of a group without rules. */
 export interface Emptier {
@@ -15,11 +15,13 @@ export interface Emptier {
   isTrusted: boolean;
 }
 
-/** The candidates for `trustedCallers` come first. `incidents` are oldest first. */
-export function emptiersIn(incidents: readonly PastIncident[], trustedCallers: readonly string[]): Emptier[] {
-  const wipes = incidents.flatMap(({ checks, caller, groupId, time }) =>
-    caller && checks.includes('empty-group') ? { caller, groupId, time } : [],
-  );
+/** The candidates for `trustedCallers` come first. `alerts` are oldest first. */
+export function emptiersIn(alerts: readonly Told[], trustedCallers: readonly string[]): Emptier[] {
+  const wipes = alerts
+    .filter(isNews)
+    .flatMap(({ checks, caller, groupId, time }) =>
+      caller && groupId && checks.includes('empty-group') ? { caller, groupId, time } : [],
+    );
   return [...groupBy(wipes, ({ caller }) => `${caller.arn} ${caller.tool}`).values()]
     .map((some): Emptier => {
       const { caller, time: last } = some.at(-1) as (typeof wipes)[number];

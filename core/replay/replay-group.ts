@@ -1,28 +1,27 @@
-import type { Context } from '../decide/context.js';
 import { type Facts, Lookups } from '../decide/facts.js';
-import { type Forecast, forecast } from '../decide/forecast.js';
-import { observe } from '../decide/observe.js';
 import { callEntry } from '../ledger/entries.js';
 import type { Entry } from '../ledger/entry.js';
 import { resolve } from '../ledger/resolve.js';
 import type { Settings } from '../policy/settings.js';
 import { byKey } from '../rules/diff.js';
-import type { Group } from '../rules/group.js';
 import { SECOND } from '../time.js';
 import type { Call } from '../trail/call.js';
+import { underSettings, withAlerts } from './alerts.js';
+import { type Forecasts, forecastsOf } from './forecasts.js';
 import type { History } from './histories.js';
-import { underSettings, withAlerts } from './incidents.js';
+import { type Outage, outagesIn } from './outages.js';
 import type { Past } from './past.js';
-import { firstSeen, type Played, play, withIds } from './play.js';
+import { play } from './play.js';
 import { type Doubt, endOf, type Known, listingFitsLogs, rebuild } from './rebuild.js';
 import { move, stepsOf } from './steps.js';
 
 export interface ReplayedGroup {
   /** Its calls, and the alerts that they would have caused. */
   entries: Entry[];
+  outages: Outage[];
   doubts: Doubt[];
   /** Of a group that the listing has. */
-  today?: { failedDeploy: Forecast; wipe: Forecast };
+  today?: Forecasts;
 }
 
 /** `settings` are the user's in `mode: restore`, and `watching` the same with every group in `mode: alert`. */
@@ -53,30 +52,18 @@ export function replayGroup(history: History, past: Past, settings: Settings, wa
   );
 
   const context = { ...setting, settings, now: Math.max(endOf(past), past.listedAt) + SECOND };
+  const ledger = withAlerts(entries, alerts);
   return {
-    entries: withAlerts(entries, alerts),
+    entries: ledger,
+    outages: outagesIn(ledger, { end: endOf(past), unknownFrom: doubts.map(({ from }) => from) }),
     doubts: [
       ...doubts,
       ...unreadLists,
       ...(unsettledSince ? [untilTheEnd(unsettledSince, 'It had not settled when the logs end.')] : []),
     ],
-    today: listed && forecasts(listed, calls, reachesEnd && listingFitsLogs(past) ? played : undefined, context, facts),
+    today:
+      listed && forecastsOf(listed, calls, reachesEnd && listingFitsLogs(past) ? played : undefined, context, facts),
   };
-}
-
-/** A group whose past is not known up to today is taken as a first sweep would take it. */
-function forecasts(
-  listed: Group,
-  calls: readonly Call[],
-  played: Played | undefined,
-  context: Context,
-  facts: Facts,
-): ReplayedGroup['today'] {
-  const isKnown = played?.record.present !== undefined;
-  const group = isKnown ? played.group : { ...listed, rules: withIds(listed.rules, calls, context.now) };
-  const observation = observe(isKnown ? played.record : firstSeen(group, calls, context), group, context);
-  const ahead = { ...facts, getsEvents: true };
-  return { failedDeploy: forecast(observation, ahead, 'failed-deploy'), wipe: forecast(observation, ahead, 'person') };
 }
 
 /** After a doubt, the calls that follow soon may belong to the change that is not known. So judging starts after them. */

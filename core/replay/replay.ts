@@ -1,13 +1,16 @@
-import type { Entry } from '../ledger/entry.js';
+import { timeOf } from '../ledger/entry.js';
 import type { Settings } from '../policy/settings.js';
 import { DAY, HOUR, isoTime } from '../time.js';
+import { alertsAmong } from './alerts.js';
 import { type Coverage, protectionOf, unmatchedSettings } from './coverage.js';
 import { type Emptier, emptiersIn } from './emptiers.js';
 import { historiesOf } from './histories.js';
 import { incidentsIn, type PastIncident } from './incidents.js';
+import { secondsLost, secondsRestored } from './outages.js';
 import type { PassedOver, Past } from './past.js';
 import { type Doubt, endOf, listingFitsLogs } from './rebuild.js';
 import { replayGroup } from './replay-group.js';
+import type { GroupStory } from './timeline.js';
 
 /** A stretch of time of which the inputs do not say what the guardrail would have done. */
 export interface Unknown {
@@ -32,6 +35,10 @@ export interface Replay {
   /** Oldest first. */
   incidents: PastIncident[];
   unknown: Unknown[];
+  /** Summed over the groups. Traffic that never came back counts until `until`. */
+  lostSeconds: number;
+  /** The part of it in which every rule that was gone would have been put back. */
+  restoredSeconds: number;
   alerts: number;
   /** Absent for less than a day of logs. */
   alertsPerWeek?: number;
@@ -39,17 +46,19 @@ export interface Replay {
   coverage: Coverage;
 }
 
-/** `onEntries` is given each group's calls and alerts, for whoever draws them. */
-export function replay(past: Past, given: Settings, onEntries?: (entries: Entry[]) => void): Replay {
+/** `onStory` is given each group's past, for whoever draws it. */
+export function replay(past: Past, given: Settings, onStory?: (story: GroupStory) => void): Replay {
   // A trial's settings are replayed for what comes after the trial. An override that only alerts stays one.
   const settings: Settings = { ...given, mode: 'restore' };
   const overrides = given.overrides.map((override) => ({ ...override, mode: undefined }));
   const watching: Settings = { ...given, mode: 'alert', overrides };
   const { histories, strays } = historiesOf(past);
   const groups = histories.map((history) => {
-    const { entries, ...replayed } = replayGroup(history, past, settings, watching);
-    onEntries?.(entries);
-    return { info: history.info, incidents: incidentsIn(entries), ...replayed };
+    const { entries, outages: all, ...replayed } = replayGroup(history, past, settings, watching);
+    const told = alertsAmong(entries);
+    const [incidents, outages] = [incidentsIn(told, all), all.filter(({ isWanted }) => isWanted)];
+    onStory?.({ entries, incidents, outages });
+    return { info: history.info, told, incidents, outages, ...replayed };
   });
 
   const incidents = groups.flatMap((group) => group.incidents).sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
@@ -79,9 +88,14 @@ export function replay(past: Past, given: Settings, onEntries?: (entries: Entry[
         doubts.map((doubt) => ({ groupId: info.id, groupName: info.name || undefined, ...withTimes(doubt) })),
       ),
     ],
+    lostSeconds: groups.reduce((sum, { outages }) => sum + secondsLost(outages), 0),
+    restoredSeconds: groups.reduce((sum, { outages }) => sum + secondsRestored(outages), 0),
     alerts,
     alertsPerWeek: weeks >= 1 / 7 ? Math.round((10 * alerts) / weeks) / 10 : undefined,
-    emptiedBy: emptiersIn(incidents, settings.trustedCallers),
+    emptiedBy: emptiersIn(
+      groups.flatMap(({ told }) => told).sort((a, b) => timeOf(a) - timeOf(b)),
+      settings.trustedCallers,
+    ),
     coverage: {
       groups: listed.length,
       failedDeploy: protectionOf(listed.map(({ group, failedDeploy }) => ({ group, forecast: failedDeploy }))),

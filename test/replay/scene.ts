@@ -38,3 +38,15 @@ export const withoutRevokedRules = (records) =>
 
 export const verdicts = ({ incidents }) =>
   incidents.map(({ result, checks, holds }) => [result, checks[0], ...holds].join(' '));
+
+/** Lets the last change settle, and gives what the command prints and the page that it writes. */
+export async function shown(account, ...args) {
+  await account.advance(1200);
+  const { folder } = logFiles(account);
+  const [text, page] = [
+    await cli(account, ['replay', folder, ...args]),
+    await cli(account, ['replay', folder, '--format', 'html', ...args]),
+  ];
+  expect([text.code, page.code], text.err).toEqual([0, 0]);
+  return { text: text.out, page: page.out };
+}
