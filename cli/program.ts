@@ -69,15 +69,16 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
 function addReplay(program: Command, exitWith: ExitWith, streams: Streams, clock: Clock): void {
   program
     .command('replay')
-    .description('show what the guardrail would have done in your account; needs no install')
+    .description('show what the guardrail would have done in your account; nothing has to be deployed')
     .argument('[path...]', "CloudTrail's logs and describe-security-groups output, as files or folders")
     .addOption(
       new Option('--live', "read the last 90 days and today's groups, with read-only calls").conflicts([
         'account',
         'listedAt',
+        'logsUntil',
       ]),
     )
-    .option('--since <time>', 'start later, such as "30 days ago"')
+    .option('--since <time>', 'report only what happened after this time, such as "30 days ago"')
     .option('--policy <file>', 'the settings to apply')
     .addOption(
       new Option('--format <format>', 'by default as --out ends, or else text').choices(['text', 'json', 'html']),
@@ -85,6 +86,7 @@ function addReplay(program: Command, exitWith: ExitWith, streams: Streams, clock
     .option('--out <file>', 'write to this file, and not to standard output')
     .option('--account <id>', 'the account, where the logs have several')
     .option('--listed-at <time>', "when the groups were listed (default: the file's time)")
+    .option('--logs-until <time>', 'the logs are whole up to this time (default: their last record)')
     .action(async (paths, options, command) => {
       if (paths.length > 0 === Boolean(options.live))
         command.error('error: name the logs and a listing of the groups, or pass --live, one of the two');

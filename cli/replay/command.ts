@@ -22,6 +22,7 @@ export interface ReplayRequest {
   live?: boolean;
   since?: string;
   listedAt?: string;
+  logsUntil?: string;
   policy?: string;
   format?: (typeof FORMATS)[number];
   out?: string;
@@ -40,9 +41,12 @@ export async function runReplay(
   const format = formatFor(request, FORMATS, terminal);
   const { settings, file } = checkedSettings(request.policy);
   const past = await readPast(paths, request, terminal, clock);
-  terminal.progress(`Judging ${counted(past.calls.length, 'call')}`);
+  const step = `Judging ${counted(past.calls.length, 'call')}`;
   const stories: GroupStory[] = [];
-  const result = replay(past, settings, format === 'html' ? (story) => stories.push(story) : undefined);
+  const result = replay(past, settings, {
+    onProgress: (position, total) => terminal.progress(step, `(group ${position} of ${total})`),
+    onStory: format === 'html' ? (story) => stories.push(story) : undefined,
+  });
 
   const isExposure = (rule: Rule): boolean =>
     openToWorld([rule], settings.checks['open-to-world'], past.prefixLists).length > 0;
@@ -71,12 +75,13 @@ function checkedSettings(policy: string | undefined): ReturnType<typeof settings
 
 /** Only `--live` pays for loading the SDK. */
 async function readPast(paths: string[], request: ReplayRequest, terminal: Terminal, clock: Clock): Promise<Past> {
-  const timeOf = (flag: string, typed: string | undefined, edge?: 'start'): number | undefined =>
+  const timeOf = (flag: string, typed: string | undefined, edge?: 'start' | 'end'): number | undefined =>
     typed === undefined ? undefined : Date.parse(understoodTime({ terminal, clock }, flag, typed, edge));
   const options = {
     ...request,
     since: timeOf('--since', request.since, 'start'),
     listedAt: timeOf('--listed-at', request.listedAt),
+    logsUntil: timeOf('--logs-until', request.logsUntil, 'end'),
   };
   return request.live
     ? (await import('./read/live.js')).readLive(options, terminal, clock)

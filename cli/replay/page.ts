@@ -4,7 +4,7 @@ import { type GroupStory, pastTimeline } from '../../core/replay/timeline.js';
 import type { Rule } from '../../core/rules/rule.js';
 import { reportPage } from '../report/html/page.js';
 import { sectionsOf, sourcesSentence } from './sections.js';
-import { totalsSentences } from './totals.js';
+import { hasUnknown, totalsSentences } from './totals.js';
 
 /** The page of `report`. */
 export function replayPage(
@@ -22,6 +22,7 @@ export function replayPage(
       title: 'What the guardrail would have done',
       lead: [sourcesSentence(replay, policy), ...totalsSentences(replay)].join(' '),
       hypothetical: true,
+      atLeast: hasUnknown(replay),
       sections: sectionsOf(replay),
     },
   );

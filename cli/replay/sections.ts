@@ -1,6 +1,6 @@
 import { clockTime, toolName } from '../../core/alerts/story.js';
 import { counted } from '../../core/counted.js';
-import type { Protection } from '../../core/replay/coverage.js';
+import type { Coverage, Protection } from '../../core/replay/coverage.js';
 import type { Replay } from '../../core/replay/replay.js';
 import type { ExtraSection } from '../report/html/sections.js';
 import { groupText } from '../text/rules.js';
@@ -8,6 +8,7 @@ import { groupText } from '../text/rules.js';
 // What the text and the page both say after the incidents.
 
 const GROUPS_NAMED = 3;
+const NO_HOLD = 'no hold';
 
 export function sourcesSentence({ calls, passedOver }: Replay, policy: string | undefined): string {
   const { otherCalls, otherAccounts, otherRegions, repeats } = passedOver;
@@ -60,22 +61,38 @@ export function sectionsOf(replay: Replay): ExtraSection[] {
   const hasRows = ({ rows = [] }: ExtraSection): boolean => rows.length > 0;
   return [
     ...optional.filter(hasRows),
-    protectionSection('a failed deploy', coverage.failedDeploy, coverage.groups),
-    protectionSection('a wipe by hand', coverage.wipe, coverage.groups),
+    protectionSection('a failed deploy', coverage.failedDeploy, coverage),
+    protectionSection('a wipe by hand', coverage.wipe, coverage),
+    ...(coverage.noIngress.length > 0 ? [noIngressSection(coverage)] : []),
     ...[unmatched].filter(hasRows),
   ];
 }
 
-function protectionSection(after: string, { all, some, reasons }: Protection, total: number): ExtraSection {
+function protectionSection(after: string, { all, some, reasons }: Protection, coverage: Coverage): ExtraSection {
   const partly = some > 0 ? `, and ${some} partly` : '';
+  const apart = coverage.noIngress.length;
+  const total = `${counted(coverage.groups - apart, 'group')}${apart > 0 ? ' with ingress' : ''}`;
   return {
     title: `Today's coverage after ${after}`,
-    text: [`${all} of ${counted(total, 'group')} would be restored${partly}.`],
-    columns: ['Held', 'Groups', 'Why'],
-    rows: reasons.map(({ hold, why, groups }) => {
-      const names = groups.slice(0, GROUPS_NAMED).map(({ id, name }) => name || id);
-      const more = groups.length > GROUPS_NAMED ? ` and ${groups.length - GROUPS_NAMED} more` : '';
-      return [`${counted(groups.length, 'group')}${hold ? `, ${hold}` : ''}`, names.join(', ') + more, why];
-    }),
+    text: [`${all} of ${total} would be restored${partly}.`],
+    columns: ['Hold', 'Groups', 'Why'],
+    rows: reasons.map(({ hold, why, groups }) => [
+      hold ?? NO_HOLD,
+      groupsText(groups),
+      hold ? `The alert would say: ${why}` : why,
+    ]),
   };
+}
+
+function noIngressSection({ noIngress }: Coverage): ExtraSection {
+  return {
+    title: 'Groups with no ingress today',
+    text: [`${groupsText(noIngress)}. No traffic is let in, so there is no ingress to restore.`],
+  };
+}
+
+function groupsText(groups: Coverage['noIngress']): string {
+  const names = groups.slice(0, GROUPS_NAMED).map(({ id, name }) => name || id);
+  const more = groups.length > GROUPS_NAMED ? ` and ${groups.length - GROUPS_NAMED} more` : '';
+  return `${counted(groups.length, 'group')} (${names.join(', ')}${more})`;
 }

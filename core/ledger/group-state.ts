@@ -1,5 +1,5 @@
 import { distinct } from '../rules/diff.js';
-import { type Rule, ruleKey } from '../rules/rule.js';
+import { type Direction, type Rule, ruleKey } from '../rules/rule.js';
 import type { Entry } from './entry.js';
 
 /** A group's rules, moved on entry by entry. */
@@ -11,8 +11,11 @@ export class GroupState {
   /** The latest version of every rule that has had an id, even if it has gone. */
   readonly #versions = new Map<string, Rule>();
 
-  /** Over a `base`, it holds only what differs from that. */
-  constructor(private readonly base?: GroupState) {}
+  /** Over a `base`, it holds only what differs from that. `directions` are by rule id, for the rules that only a Modify shows. */
+  constructor(
+    private readonly base?: GroupState,
+    private readonly directions?: ReadonlyMap<string, Direction>,
+  ) {}
 
   get rules(): Rule[] {
     return [...this.#rules.values()].filter((rule) => rule !== null);
@@ -47,6 +50,9 @@ export class GroupState {
     for (const rule of entry.removed) this.#rules.set(ruleKey(rule), null);
     for (const rule of entry.added) this.#add(rule);
     for (const { direction = 'ingress', ...asked } of entry.requested ?? []) {
+      // What the rule was before is unknown, but the next call that names its id finds it as this one set it.
+      const known = entry.kind === 'modify' && !this.withId(asked.id) && this.directions?.get(asked.id ?? '');
+      if (known) this.#add({ ...asked, direction: known });
       const present = this.#rules.get(ruleKey(this.withId(asked.id) ?? { ...asked, direction }));
       if (present) this.#add({ ...present, description: asked.description });
     }
@@ -54,7 +60,7 @@ export class GroupState {
 
   /** To try an entry out. This state stays as it is. */
   after(entry: Entry): GroupState {
-    const next = new GroupState(this);
+    const next = new GroupState(this, this.directions);
     next.apply(entry);
     return next;
   }

@@ -1,5 +1,5 @@
 import { groupBy } from '../group-by.js';
-import type { Rule } from '../rules/rule.js';
+import type { Direction, Rule } from '../rules/rule.js';
 import { wholeSecond } from '../time.js';
 import { type Entry, timeOf } from './entry.js';
 import { changesRules, GroupState } from './group-state.js';
@@ -16,9 +16,13 @@ export interface Baseline {
 }
 
 /** One group's entries: each once, in the order of the calls, and with the rules that ids stand for. */
-export function resolve(stored: readonly Entry[], baseline?: Baseline): Entry[] {
+export function resolve(
+  stored: readonly Entry[],
+  baseline?: Baseline,
+  directions?: ReadonlyMap<string, Direction>,
+): Entry[] {
   const once = [...new Map(byTime(stored).map((entry) => [entry.id, entry])).values()];
-  const state = new GroupState();
+  const state = new GroupState(undefined, directions);
   // A new group's first calls may be entered before anything knows its name.
   const groupName = once.find((entry) => entry.groupId && entry.groupName)?.groupName;
   let pending = baseline;

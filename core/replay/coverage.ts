@@ -16,6 +16,8 @@ export interface Protection extends Record<Forecast['restored'], number> {
 
 export interface Coverage {
   groups: number;
+  /** Those of them that have no ingress to lose. They are in neither `failedDeploy` nor `wipe`. */
+  noIngress: Pick<GroupInfo, 'id' | 'name'>[];
   failedDeploy: Protection;
   wipe: Protection;
   /** The settings that do nothing. `setting` is the place in the file. */

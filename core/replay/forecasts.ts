@@ -19,9 +19,11 @@ export function forecastsOf(
   played: Played | undefined,
   context: Context,
   facts: Facts,
-): Forecasts {
+): Forecasts | 'no-ingress' {
   const isKnown = played?.record.present !== undefined;
   const group = isKnown ? played.group : { ...listed, rules: withIds(listed.rules, calls, context.now) };
+  // The forecast would be about its egress, and a group that is cut off would count as protected.
+  if (!group.rules.some(({ direction }) => direction === 'ingress')) return 'no-ingress';
   const observation = observe(isKnown ? played.record : firstSeen(group, calls, context), group, context);
   const ahead = { ...facts, getsEvents: true };
   return { failedDeploy: forecast(observation, ahead, 'failed-deploy'), wipe: forecast(observation, ahead, 'person') };

@@ -1,4 +1,5 @@
 import type { Group } from '../rules/group.js';
+import { DAY } from '../time.js';
 import type { WatchedCall } from '../trail/call.js';
 
 /** The records that were read and are of no use, by the reason. */
@@ -18,11 +19,13 @@ export interface Past {
   /** Each once, in any order. */
   calls: WatchedCall[];
   /**
-   * The time that the logs cover: from the first to the last record of this account and region, or what was looked up.
+   * The time that the logs cover: from the first to the last record of this account and region, or what was looked up or stated.
    * No call is outside it. A call between `until` and `listedAt` may be missing.
    */
   since: number;
   until: number;
+  /** Where the answer starts, if that is after `since`. The calls before it still say what the groups had. */
+  reportedSince?: number;
   passedOver: PassedOver;
 
   /** Today's groups. Their rules have ids only if a listing of the rules gave them. */
@@ -36,4 +39,16 @@ export interface Past {
   prefixLists: ReadonlyMap<string, readonly string[]>;
   /** Sentences about the inputs that the user should see, such as a record that could not be read. */
   warnings: string[];
+}
+
+/** A listing that is further than this from the logs is not taken for the state in which they end. */
+const LONGEST_GAP = DAY;
+
+export function listingFitsLogs({ since, until, listedAt }: Past): boolean {
+  return listedAt <= until + LONGEST_GAP && listedAt >= since - LONGEST_GAP;
+}
+
+/** The logs are taken to be whole up to here. */
+export function endOf(past: Past): number {
+  return listingFitsLogs(past) ? Math.max(past.until, past.listedAt) : past.until;
 }

@@ -114,10 +114,15 @@ describe('the logs', () => {
     });
   });
 
-  it('start at --since only if that is later', async () => {
+  it('are all read under --since, and reported from then only if that is later', async () => {
     const { folder } = await twoCalls();
-    expect(await read([folder], { since: START + 1 })).toMatchObject({ since: START + 1, calls: { length: 1 } });
-    expect(await read([folder], { since: 0, listedAt: 7 })).toMatchObject({ since: START, listedAt: 7 });
+    expect(await read([folder], { since: START + 1 })).toMatchObject({
+      since: START,
+      reportedSince: START + 1,
+      calls: { length: 2 },
+    });
+    expect(await read([folder], { since: 0, listedAt: 7 })).toMatchObject({ reportedSince: START, listedAt: 7 });
+    expect(await refusal([folder], { logsUntil: START })).toContain('--logs-until is before the last record');
     expect(await refusal([folder], { since: START + 2 * HOUR })).toContain('--since is after the last record');
   });
 

@@ -264,9 +264,11 @@ it('ends with what is protected today, what is not and why, and the settings tha
     Object.fromEntries(reasons.map(({ hold, why, groups }) => [hold ?? why, groups.map(({ name }) => name)]));
   expect(coverage).toMatchObject({
     groups: 4,
-    failedDeploy: { all: 3, some: 0, none: 1 },
-    wipe: { all: 0, some: 1, none: 3 },
+    noIngress: [{ name: 'host' }],
+    failedDeploy: { all: 2, some: 0, none: 1 },
+    wipe: { all: 0, some: 1, none: 2 },
   });
+  expect(reasons(coverage.failedDeploy)).toEqual({ managed: ['k8s-web'] });
   expect(reasons(coverage.wipe)).toMatchObject({
     unvouched: ['orders-db'],
     'not-in-use': ['idle'],
@@ -316,6 +318,7 @@ describe('the command', () => {
     [[], 'or pass --live'],
     [['logs', '--live'], 'one of the two'],
     [['--live', '--account', '111122223333'], 'cannot be used with'],
+    [['--live', '--logs-until', 'now'], 'cannot be used with'],
     [['--live', '--policy', 'no-such.yaml'], 'no-such.yaml'],
     [['no-such-folder'], 'no-such-folder'],
   ])('with %j says what is wrong', async (args, message) => {

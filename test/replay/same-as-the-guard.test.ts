@@ -89,7 +89,14 @@ async function playOnGuard(account, histories) {
 
 const summary = (alerts) => {
   const restores = alerts.filter(({ wouldRestore = 'none' }) => wouldRestore !== 'none');
+  const news = alerts.filter(({ outcome }) => outcome !== 'resolved');
+  const holdsOf = (some) => [...new Set(some.flatMap(({ holds }) => holds))].filter((hold) => hold !== 'alert-mode');
+  const isWhole = ({ wouldRestore }) => wouldRestore === 'all';
   return {
+    // Only the ending after a whole restore is spared, and only the holds from before the first one are settled.
+    alerts: isWhole(news.at(-1)) ? news.length : alerts.length,
+    holds: holdsOf(alerts.slice(Math.max(0, alerts.findIndex(isWhole)))).sort(),
+    callers: news.map(({ caller }) => caller?.arn),
     checks: [...new Set(alerts.flatMap(({ findings }) => findings.map(({ check }) => check)))],
     result: restores.length > 0 ? 'restore' : 'alert',
     isOpen: alerts.at(-1).state === 'open',
@@ -116,7 +123,12 @@ it('finds the incidents that the deployed guard found, with the same verdict, wh
             );
             const found = incidents.filter(({ groupId }) => groupId === id);
             const wanted = [...told.values()].map(summary);
-            expect(found).toMatchObject(wanted.map(({ second: _second, ...same }) => same));
+            const comparable = found.map((incident) => ({
+              ...incident,
+              holds: incident.holds.toSorted(),
+              callers: (incident.parts ?? [incident]).map(({ caller }) => caller?.arn),
+            }));
+            expect(comparable).toMatchObject(wanted.map(({ second: _second, ...same }) => same));
             for (const [n, { time }] of found.entries())
               expect(Math.abs(Date.parse(time) / 1000 - wanted[n].second)).toBeLessThan(3);
             counts.determined++;

@@ -7,7 +7,7 @@ import { contentsOf } from './contents.js';
 import { filterWarnings, strangerWarnings } from './doubts.js';
 import type { Listing } from './listing.js';
 import { chooseScope } from './scope.js';
-import { Tally } from './tally.js';
+import { type Calls, Tally } from './tally.js';
 import { todayOf } from './today.js';
 import { filesAt } from './walk.js';
 
@@ -16,6 +16,7 @@ export interface FileOptions {
   region?: string;
   since?: number;
   listedAt?: number;
+  logsUntil?: number;
 }
 
 const FILES_A_STEP = 50;
@@ -54,13 +55,9 @@ export async function readFiles(
   const scope = chooseScope(tally.scopes, options, listings);
   const calls = tally.of(scope);
   if (calls.until === -Infinity) throw badInput(NO_LOGS);
-  if (calls.since > calls.until) {
-    throw badInput(
-      `--since is after the last record, of ${timeText(calls.until)}. Give an earlier time, or newer logs.`,
-    );
-  }
   const today = todayOf(listings);
-  const past = { ...scope, ...calls, ...today, listedAt: options.listedAt ?? today.listedAt, prefixLists: new Map() };
+  const listedAt = options.listedAt ?? today.listedAt;
+  const past = { ...scope, ...calls, ...periodOf(calls, options), ...today, listedAt, prefixLists: new Map() };
   const warnings = [
     ...calls.warnings,
     ...today.warnings,
@@ -69,6 +66,18 @@ export async function readFiles(
     ...strangerWarnings(past),
   ];
   return { ...past, warnings };
+}
+
+function periodOf(records: Calls, { since, logsUntil }: FileOptions): Pick<Past, 'until' | 'reportedSince'> {
+  const last = timeText(records.until);
+  const until = logsUntil ?? records.until;
+  if (until < records.until) {
+    throw badInput(`--logs-until is before the last record, of ${last}. Give the time at which you fetched the logs.`);
+  }
+  if (since === undefined) return { until };
+  if (since > until)
+    throw badInput(`--since is after the last record, of ${last}. Give an earlier time, or newer logs.`);
+  return { until, reportedSince: Math.max(since, records.since) };
 }
 
 function pageWarning(file: string): string {

@@ -41,7 +41,7 @@ export class Tally {
   readonly #shares = new Map<string, Share>();
   #latest: Share | undefined;
 
-  constructor(private readonly wanted: Partial<Scope> & { since?: number }) {}
+  constructor(private readonly wanted: Partial<Scope>) {}
 
   get scopes(): ScopeCount[] {
     return [...this.#shares.values()];
@@ -69,7 +69,7 @@ export class Tally {
     const untold = total(ours, ({ malformed }) => malformed) - warnings.length;
     return {
       calls: Array.from(calls.values(), (call) => ({ ...call, ...scope })),
-      since: Math.max(Math.min(...ours.map(({ first }) => first)), this.wanted.since ?? -Infinity),
+      since: Math.min(...ours.map(({ first }) => first)),
       until: Math.max(...ours.map(({ last }) => last)),
       passedOver: {
         otherCalls: total(ours, ({ records, watched }) => records - watched),
@@ -81,8 +81,8 @@ export class Tally {
     };
   }
 
-  #note({ whole, at }: LogRecord, share: Share, place: string): void {
-    const isWanted = agrees(share, this.wanted) && !(at < (this.wanted.since ?? -Infinity));
+  #note({ whole }: LogRecord, share: Share, place: string): void {
+    const isWanted = agrees(share, this.wanted);
     try {
       const watched = parseWatchedCall(whole);
       if (!('call' in watched)) return;

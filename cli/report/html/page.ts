@@ -17,6 +17,8 @@ export interface PageExtras {
   lead?: string;
   /** The incidents and restores are those that the guardrail would have had, had it been installed. */
   hypothetical?: boolean;
+  /** Part of the period could not be judged, so the incidents, restores and lost traffic may be more. */
+  atLeast?: boolean;
   /** Shown between the totals and the timelines. */
   sections?: ExtraSection[];
 }
@@ -26,7 +28,7 @@ const LONG_REPORT = 300;
 
 /** One HTML file that loads nothing else. */
 export function reportPage(report: Report, extras: PageExtras = {}): string {
-  const { title = 'Security group changes', lead, hypothetical, sections = [] } = extras;
+  const { title = 'Security group changes', lead, hypothetical, atLeast, sections = [] } = extras;
   const { account, region, since, until } = report;
   const wording = hypothetical ? HYPOTHETICAL : FACTUAL;
   const page = html`
@@ -52,7 +54,7 @@ export function reportPage(report: Report, extras: PageExtras = {}): string {
         </header>
         <main>
           ${warningBox(report.warnings)}
-          ${totalsSection(report, wording)}
+          ${totalsSection(report, wording, atLeast)}
           ${sections.map(extraSection)}
           ${timelines(report, wording)}
         </main>

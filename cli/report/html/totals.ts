@@ -7,7 +7,8 @@ import type { Wording } from './wording.js';
 
 const MOST_GROUPS_NAMED = 10;
 
-export function totalsSection({ totals, groups }: Report, wording: Wording): Markup {
+export function totalsSection({ totals, groups }: Report, wording: Wording, atLeast = false): Markup {
+  const bound = atLeast ? 'at least ' : '';
   const { changes, failedCalls, incidents, restores, lostSeconds, trial } = totals;
   const affected = groups.filter((group) => group.incidents.length > 0).length;
   const { automatic, byOperator } = restores;
@@ -17,9 +18,9 @@ export function totalsSection({ totals, groups }: Report, wording: Wording): Mar
     <section aria-label="Totals">
       <dl class="totals">
         ${tile('Changes', numberText(changes), failedCalls > 0 && `and ${amountText(failedCalls, 'failed call')}`)}
-        ${tile(wording.incidents, numberText(incidents), affected > 0 && `in ${amountText(affected, 'group')}`)}
-        ${tile(wording.restores, numberText(automatic + byOperator), restorers)}
-        ${tile('Minutes of lost traffic', minutesText(lostSeconds), lost)}
+        ${tile(wording.incidents, bound + numberText(incidents), affected > 0 && `in ${amountText(affected, 'group')}`)}
+        ${tile(wording.restores, bound + numberText(automatic + byOperator), restorers)}
+        ${tile('Minutes of lost traffic', bound + minutesText(lostSeconds), lost)}
       </dl>
       ${trial && trialNote(trial)}
       ${exposureNote(groups)}
