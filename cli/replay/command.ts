@@ -1,10 +1,10 @@
 import picocolors from 'picocolors';
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
-import type { Entry } from '../../core/ledger/entry.js';
 import { openToWorld } from '../../core/policy/checks/open-to-world.js';
 import type { Past } from '../../core/replay/past.js';
 import { replay } from '../../core/replay/replay.js';
+import type { GroupStory } from '../../core/replay/timeline.js';
 import type { Rule } from '../../core/rules/rule.js';
 import type { Clock } from '../../functions/ports.js';
 import { EXIT } from '../failure.js';
@@ -21,6 +21,7 @@ export interface ReplayRequest {
   live?: boolean;
   since?: string;
   listedAt?: string;
+  logsUntil?: string;
   policy?: string;
   format?: (typeof FORMATS)[number];
   out?: string;
@@ -39,20 +40,20 @@ export async function runReplay(
   const format = formatFor(request, FORMATS, terminal);
   const { settings, file } = refusingBadSettings(() => settingsFrom(request.policy));
   const past = await readPast(paths, request, terminal, clock);
-  terminal.progress(`Judging ${counted(past.calls.length, 'call')}`);
-  const entries: Entry[][] = [];
-  const result = replay(
-    past,
-    { ...settings, home: { account: past.account, region: past.region } },
-    format === 'html' ? (some) => entries.push(some) : undefined,
-  );
+  const step = `Judging ${counted(past.calls.length, 'call')}`;
+  const stories: GroupStory[] = [];
+  const placed = { ...settings, home: { account: past.account, region: past.region } };
+  const result = replay(past, placed, {
+    onProgress: (position, total) => terminal.progress(step, `(group ${position} of ${total})`),
+    onStory: format === 'html' ? (story) => stories.push(story) : undefined,
+  });
 
   const isExposure = (rule: Rule): boolean =>
     openToWorld([rule], settings.checks['open-to-world'], past.prefixLists).length > 0;
   const writers = {
     text: () => `${replayText(result, file, picocolors.createColors(false)).join('\n')}\n`,
     json: () => `${JSON.stringify(result, null, 2)}\n`,
-    html: () => replayPage(result, entries, isExposure, file),
+    html: () => replayPage(result, stories, isExposure, file),
   };
   if (out !== undefined) {
     await writeOut(out, [writers[format]()]);
@@ -64,12 +65,13 @@ export async function runReplay(
 
 /** Only `--live` pays for loading the SDK. */
 async function readPast(paths: string[], request: ReplayRequest, terminal: Terminal, clock: Clock): Promise<Past> {
-  const timeOf = (flag: string, typed: string | undefined, edge?: 'start'): number | undefined =>
+  const timeOf = (flag: string, typed: string | undefined, edge?: 'start' | 'end'): number | undefined =>
     typed === undefined ? undefined : Date.parse(understoodTime({ terminal, clock }, flag, typed, edge));
   const options = {
     ...request,
     since: timeOf('--since', request.since, 'start'),
     listedAt: timeOf('--listed-at', request.listedAt),
+    logsUntil: timeOf('--logs-until', request.logsUntil, 'end'),
   };
   return request.live
     ? (await import('./read/live.js')).readLive(options, terminal, clock)

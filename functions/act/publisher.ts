@@ -43,7 +43,7 @@ export async function publish(services: Publishing, given: Alert): Promise<void>
   await (mayWait(alert) ? sendOrHold(services, alert, file) : send(services, alert));
   // A digest only repeats alerts that the ledger has.
   if (!alert.digest) await tellLedger(services, alert, file);
-  if (alert.outcome === 'restored' || alert.outcome === 'partly-restored') services.log.count('Restores');
+  if (alert.outcome.endsWith('restored') && !alert.viaHub) services.log.count('Restores');
 }
 
 /** If the ledger's queue refuses, the guard's takes the word and passes it on. So the alert need not be sent again. */
