@@ -1,6 +1,6 @@
 import type { Alert } from '../alerts/alert.js';
 import type { Context } from '../decide/context.js';
-import { admit, isAboutGroup } from '../decide/folding/admit.js';
+import { admit, mayWait } from '../decide/folding/admit.js';
 import { digestsOf, entryFor } from '../decide/folding/digests.js';
 import { digestEnding, endedDigests } from '../decide/folding/open-digests.js';
 import { claimSending, sendingDueAt, withoutSent } from '../decide/folding/sending.js';
@@ -24,7 +24,7 @@ export function countMessages(alerts: readonly Alert[], setting: Omit<Context, '
     }
   };
   for (const [position, alert] of alerts.entries()) {
-    if (!isAboutGroup(alert)) continue;
+    if (!mayWait(alert)) continue;
     sendWhatIsDue(Date.parse(alert.time));
     now = Date.parse(alert.time);
     const waited = held.waiting.length;
