@@ -1,17 +1,21 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { ACCOUNT_ID } from '../core/policy/match.js';
+import { Command, CommanderError } from 'commander';
 import type { Clock } from '../functions/ports.js';
 import manifest from '../package.json' with { type: 'json' };
-import { addExportCommand } from './export/register.js';
 import { EXIT, Failure } from './failure.js';
-import { chosenFormat } from './format-option.js';
-import { addInstallCommands, type ExitWith, GROUP } from './install-commands.js';
-import { addLedgerCommands } from './ledger-commands.js';
-import { addPipelineCommands } from './pipeline-commands.js';
-import type { GlobalOptions, Session } from './session.js';
+import type { GlobalOptions } from './session.js';
+import { accountId } from './syntax/arguments.js';
+import { addDemoCommand } from './syntax/demo.js';
+import { addExportCommand } from './syntax/export.js';
+import { addInstallCommands } from './syntax/install.js';
+import { addLedgerCommands } from './syntax/ledger.js';
+import { addPipelineCommands } from './syntax/pipeline.js';
+import { addReplayCommand } from './syntax/replay.js';
+import type { Runner } from './syntax/runner.js';
+import { addStatusCommand } from './syntax/status.js';
 import { type Streams, Terminal } from './terminal.js';
 
-// Each command's code is imported when it runs, so that `check` and `--help` load neither the AWS SDK nor the CDK.
+// syntax/ declares the commands. Each one's code is imported when it runs, so that `check` and `--help` load neither the
+// AWS SDK nor the CDK.
 
 const FOOTER = `
 Examples:
@@ -45,26 +49,30 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
     .configureOutput({ writeOut: (text) => streams.stdout.write(text), writeErr: (text) => streams.stderr.write(text) })
     .exitOverride();
 
-  const exitWith = async (result: Promise<number>): Promise<void> => {
-    exitCode = await result;
+  const runner: Runner = {
+    streams,
+    clock,
+    async exitWith(result) {
+      exitCode = await result;
+    },
+    async connect() {
+      const options = program.opts<GlobalOptions>();
+      terminal = new Terminal(streams, options.json);
+      return (await import('./session.js')).openSession(options, terminal, clock);
+    },
+    async overview() {
+      const options = program.opts<GlobalOptions>();
+      terminal = new Terminal(streams, options.json);
+      return (await import('./commands/overview.js')).overview(options, terminal, clock);
+    },
   };
-  const connect = async (): Promise<Session> => {
-    const options = program.opts<GlobalOptions>();
-    terminal = new Terminal(streams, options.json);
-    return (await import('./session.js')).openSession(options, terminal, clock);
-  };
-  const overview = async (): Promise<number> => {
-    const options = program.opts<GlobalOptions>();
-    terminal = new Terminal(streams, options.json);
-    return (await import('./commands/overview.js')).overview(options, terminal, clock);
-  };
-  addStatus(program, connect, overview, exitWith);
-  addInstallCommands(program, connect, exitWith);
-  addLedgerCommands(program, connect, exitWith);
-  addPipelineCommands(program, connect, exitWith, streams);
-  addReplay(program, exitWith, streams, clock);
-  addExportCommand(program, exitWith, streams);
-  addDemo(program, exitWith);
+  addStatusCommand(program, runner);
+  addInstallCommands(program, runner);
+  addLedgerCommands(program, runner);
+  addPipelineCommands(program, runner);
+  addReplayCommand(program, runner);
+  addExportCommand(program, runner);
+  addDemoCommand(program, runner);
 
   try {
     await program.parseAsync(args, { from: 'user' });
@@ -75,72 +83,4 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
     terminal.note(`error: ${error instanceof Failure ? error.message : (error as Error).stack}`);
     return error instanceof Failure ? error.exitCode : EXIT.broken;
   }
-}
-
-function addStatus(
-  program: Command,
-  connect: () => Promise<Session>,
-  overview: () => Promise<number>,
-  exitWith: ExitWith,
-): void {
-  program
-    .command('status')
-    .description('show open incidents, quarantines, pauses and whether the guardrail can see')
-    .argument('[group]', `${GROUP}: read it afresh, and say what it lacks or whether a wipe would be restored`)
-    .option('--org', "every install of the organization, from the hub's account and region")
-    .action(async (group, { org }, command) => {
-      if (!org) return exitWith((await import('./commands/status.js')).status(await connect(), group));
-      const { account, stack } = program.opts<GlobalOptions>();
-      if ((group ?? account ?? stack) !== undefined)
-        command.error('error: --org takes no group, --account or --stack; for one member, leave --org out');
-      await exitWith(overview());
-    });
-}
-
-/** The console shows an id as 1234-5678-9012. */
-function accountId(text: string): string {
-  const id = text.trim().replaceAll('-', '');
-  if (!ACCOUNT_ID.test(id)) throw new InvalidArgumentError("Give the account's id, which has 12 digits.");
-  return id;
-}
-
-function addReplay(program: Command, exitWith: ExitWith, streams: Streams, clock: Clock): void {
-  program
-    .command('replay')
-    .description('show what the guardrail would have done in your account; nothing has to be deployed')
-    .argument('[path...]', "CloudTrail's logs and describe-security-groups output, as files or folders")
-    .addOption(
-      new Option('--live', "read the last 90 days and today's groups, with read-only calls").conflicts([
-        'listedAt',
-        'logsUntil',
-      ]),
-    )
-    .option('--since <time>', 'report only what happened after this time, such as "30 days ago"')
-    .option('--policy <file>', 'the settings to apply')
-    .addOption(
-      new Option('--format <format>', 'by default as --out ends, or else text').choices(['text', 'json', 'html']),
-    )
-    .option('--out <file>', 'write to this file, and not to standard output')
-    .option('--listed-at <time>', "when the groups were listed (default: the file's time)")
-    .option('--logs-until <time>', 'the logs are whole up to this time (default: their last record)')
-    .action(async (paths, options, command) => {
-      if (paths.length > 0 === Boolean(options.live))
-        command.error('error: name the logs and a listing of the groups, or pass --live, one of the two');
-      const { profile, account, region } = program.opts<GlobalOptions>();
-      const request = { ...options, format: chosenFormat(command), profile, account, region };
-      await exitWith((await import('./replay/command.js')).runReplay(paths, request, new Terminal(streams), clock));
-    });
-}
-
-function addDemo(program: Command, exitWith: ExitWith): void {
-  program
-    .command('demo')
-    .description('play incidents against a local account; needs no AWS')
-    .argument('[name...]', 'the incidents to play')
-    .option('--serve', 'keep the local account running, to try the other commands on it')
-    .action(async (names, options, command) => {
-      if (program.opts<GlobalOptions>().json) command.error('error: demo has no JSON output');
-      const { runDemo, serveDemo } = await import('../sandbox/demo/run.js');
-      await exitWith(options.serve ? serveDemo(names) : runDemo(names));
-    });
 }

@@ -1,14 +1,13 @@
 import { type Command, Option } from 'commander';
-import { chosenFormat } from './format-option.js';
-import { type ExitWith, GROUP, someText, wholeNumber } from './install-commands.js';
-import type { Session } from './session.js';
+import { chosenFormat, GROUP, someText, wholeNumber } from './arguments.js';
+import type { Runner } from './runner.js';
 
 const ANY_GROUP = `${GROUP}; without it, every group`;
 const SINCE = ['--since <time>', 'such as "90 days ago" or 2026-10-01'] as const;
 const UNTIL = ['--until <time>', 'where the period ends (default: now)'] as const;
 
 /** The commands that read the ledger. */
-export function addLedgerCommands(program: Command, connect: () => Promise<Session>, exitWith: ExitWith): void {
+export function addLedgerCommands(program: Command, { connect, exitWith }: Runner): void {
   program
     .command('changes')
     .description('list who changed what, newest first, and how long revoked rules were gone')
@@ -19,7 +18,7 @@ export function addLedgerCommands(program: Command, connect: () => Promise<Sessi
     .option('--open-to-world', 'only what opened a sensitive port to the internet or closed one, and what is open now')
     .option('--limit <count>', 'how many to show', wholeNumber(1, 10_000), 1000)
     .action(async (group, options) =>
-      exitWith((await import('./commands/changes.js')).changes(await connect(), group, options)),
+      exitWith((await import('../commands/changes.js')).changes(await connect(), group, options)),
     );
   program
     .command('show')
@@ -27,7 +26,7 @@ export function addLedgerCommands(program: Command, connect: () => Promise<Sessi
     .argument('<group>', `${GROUP}; a deleted group by its id`)
     .option('--at <time>', 'such as "2h ago" or "yesterday 14:00"')
     .action(async (group, options) =>
-      exitWith((await import('./commands/show.js')).show(await connect(), group, options)),
+      exitWith((await import('../commands/show.js')).show(await connect(), group, options)),
     );
   program
     .command('report')
@@ -41,6 +40,6 @@ export function addLedgerCommands(program: Command, connect: () => Promise<Sessi
     .option('--out <file>', 'write to this file, and not to standard output')
     .action(async (group, options, command) => {
       const request = { ...options, format: chosenFormat(command) };
-      await exitWith((await import('./commands/report.js')).report(await connect(), group, request));
+      await exitWith((await import('../commands/report.js')).report(await connect(), group, request));
     });
 }

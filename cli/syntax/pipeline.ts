@@ -1,18 +1,12 @@
 import { type Command, Option } from 'commander';
-import { SEVERITIES } from '../core/policy/severity.js';
-import { chosenFormat } from './format-option.js';
-import type { ExitWith } from './install-commands.js';
-import type { GlobalOptions, Session } from './session.js';
-import type { Streams } from './terminal.js';
-import { Terminal } from './terminal.js';
+import { SEVERITIES } from '../../core/policy/severity.js';
+import type { GlobalOptions } from '../session.js';
+import { Terminal } from '../terminal.js';
+import { chosenFormat } from './arguments.js';
+import type { Runner } from './runner.js';
 
 /** The commands that go before, around and after a deploy. */
-export function addPipelineCommands(
-  program: Command,
-  connect: () => Promise<Session>,
-  exitWith: ExitWith,
-  streams: Streams,
-): void {
+export function addPipelineCommands(program: Command, { connect, exitWith, streams }: Runner): void {
   program
     .command('check')
     .description('find outages in plans, templates and describe output, before the deploy')
@@ -31,7 +25,7 @@ export function addPipelineCommands(
       const { profile, account, region } = program.opts<GlobalOptions>();
       const format = chosenFormat(command) ?? 'text';
       await exitWith(
-        (await import('./check/command.js')).runCheck(files, { ...options, format, profile, account, region }),
+        (await import('../check/command.js')).runCheck(files, { ...options, format, profile, account, region }),
       );
     });
   program
@@ -47,7 +41,7 @@ export function addPipelineCommands(
     .action(async (words, { plan }, command) => {
       if (program.opts<GlobalOptions>().json)
         command.error("error: run has no JSON output: standard output is the command's");
-      await exitWith((await import('./run/command.js')).runDeploy(words, plan, connect, new Terminal(streams)));
+      await exitWith((await import('../run/command.js')).runDeploy(words, plan, connect, new Terminal(streams)));
     });
   program
     .command('imports')
@@ -58,7 +52,7 @@ export function addPipelineCommands(
       const { json, profile, account, region } = program.opts<GlobalOptions>();
       if (json) command.error('error: imports has no JSON output');
       await exitWith(
-        (await import('./imports/command.js')).runImports(
+        (await import('../imports/command.js')).runImports(
           files,
           { live, profile, account, region },
           new Terminal(streams),

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import type { ExitWith } from '../install-commands.js';
 import type { GlobalOptions } from '../session.js';
-import { type Streams, Terminal } from '../terminal.js';
+import { Terminal } from '../terminal.js';
+import type { Runner } from './runner.js';
 
-export function addExportCommand(program: Command, exitWith: ExitWith, streams: Streams): void {
+export function addExportCommand(program: Command, { exitWith, streams }: Runner): void {
   program
     .command('export')
     .description('write the stack for CloudFormation or Terraform, to install without the CDK')
@@ -18,6 +18,8 @@ export function addExportCommand(program: Command, exitWith: ExitWith, streams: 
       const { json, stack, profile, region } = program.opts<GlobalOptions>();
       if (json) command.error('error: export has no JSON output');
       if (stack !== undefined) command.error('error: export takes no --stack: the names of its stacks are fixed');
-      await exitWith((await import('./command.js')).runExport({ ...options, profile, region }, new Terminal(streams)));
+      await exitWith(
+        (await import('../export/command.js')).runExport({ ...options, profile, region }, new Terminal(streams)),
+      );
     });
 }

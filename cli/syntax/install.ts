@@ -1,19 +1,17 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Session } from './session.js';
+import { type Command, Option } from 'commander';
+import { GROUP, someText, wholeNumber } from './arguments.js';
+import type { Runner } from './runner.js';
 
-export const GROUP = "a group's id or name";
 const REASON = ['--reason <text>', 'goes into the announcement'] as const;
 const STATE = 'known-good, live, a snapshot id or a time';
 
-export type ExitWith = (result: Promise<number>) => Promise<void>;
-
 /** The commands that work on a deployed guardrail. */
-export function addInstallCommands(program: Command, connect: () => Promise<Session>, exitWith: ExitWith): void {
+export function addInstallCommands(program: Command, { connect, exitWith }: Runner): void {
   program
     .command('explain')
     .description('say why a group was or was not restored, and which settings apply to it')
     .argument('<group>', GROUP)
-    .action(async (group) => exitWith((await import('./commands/explain.js')).explain(await connect(), group)));
+    .action(async (group) => exitWith((await import('../commands/explain.js')).explain(await connect(), group)));
   program
     .command('diff')
     .description('compare a group with its known good, or any two of its states')
@@ -21,7 +19,7 @@ export function addInstallCommands(program: Command, connect: () => Promise<Sess
     .option('--from <state>', STATE, 'known-good')
     .option('--to <state>', STATE, 'live')
     .action(async (group, options) =>
-      exitWith((await import('./commands/diff.js')).diff(await connect(), group, options)),
+      exitWith((await import('../commands/diff.js')).diff(await connect(), group, options)),
     );
   program
     .command('history')
@@ -29,7 +27,7 @@ export function addInstallCommands(program: Command, connect: () => Promise<Sess
     .argument('<group>', `${GROUP}; a deleted group by its id`)
     .option('--limit <count>', 'how many to show', wholeNumber(1, 10_000), 20)
     .action(async (group, options) =>
-      exitWith((await import('./commands/history.js')).history(await connect(), group, options)),
+      exitWith((await import('../commands/history.js')).history(await connect(), group, options)),
     );
   program
     .command('restore')
@@ -47,7 +45,7 @@ export function addInstallCommands(program: Command, connect: () => Promise<Sess
     .action(async (targets, options, command) => {
       const mistake = await restoreMistake(targets, options);
       if (mistake) command.error(`error: ${mistake}`);
-      await exitWith((await import('./commands/restore.js')).restore(await connect(), targets, options));
+      await exitWith((await import('../commands/restore.js')).restore(await connect(), targets, options));
     });
   program
     .command('accept')
@@ -58,7 +56,7 @@ export function addInstallCommands(program: Command, connect: () => Promise<Sess
     .action(async (target, options, command) => {
       if ((target !== undefined) === Boolean(options.allOpen))
         command.error('error: name an incident or a group, or pass --all-open, one of the three');
-      await exitWith((await import('./commands/accept.js')).accept(await connect(), target, options));
+      await exitWith((await import('../commands/accept.js')).accept(await connect(), target, options));
     });
   program
     .command('quarantine')
@@ -68,7 +66,7 @@ export function addInstallCommands(program: Command, connect: () => Promise<Sess
     .option('--keep-rules', 'revoke nothing')
     .option('-y, --yes', 'do not ask')
     .action(async (group, options) =>
-      exitWith((await import('./commands/quarantine.js')).quarantine(await connect(), group, options)),
+      exitWith((await import('../commands/quarantine.js')).quarantine(await connect(), group, options)),
     );
   program
     .command('release')
@@ -76,7 +74,7 @@ export function addInstallCommands(program: Command, connect: () => Promise<Sess
     .argument('<group>', GROUP)
     .option(...REASON)
     .action(async (group, options) =>
-      exitWith((await import('./commands/quarantine.js')).release(await connect(), group, options)),
+      exitWith((await import('../commands/quarantine.js')).release(await connect(), group, options)),
     );
   program
     .command('pause')
@@ -85,7 +83,7 @@ export function addInstallCommands(program: Command, connect: () => Promise<Sess
     .option('--minutes <minutes>', 'for how long, 1440 at most', wholeNumber(1, 1440), 60)
     .option(...REASON)
     .action(async (group, options) =>
-      exitWith((await import('./commands/pause.js')).pause(await connect(), group, options)),
+      exitWith((await import('../commands/pause.js')).pause(await connect(), group, options)),
     );
   program
     .command('resume')
@@ -93,31 +91,31 @@ export function addInstallCommands(program: Command, connect: () => Promise<Sess
     .argument('[group]', `${GROUP}; without it, every pause`)
     .option(...REASON)
     .action(async (group, options) =>
-      exitWith((await import('./commands/pause.js')).resume(await connect(), group, options)),
+      exitWith((await import('../commands/pause.js')).resume(await connect(), group, options)),
     );
   program
     .command('sweep')
     .description('read every group now')
     .option('--digest', 'send the digest of findings again')
-    .action(async (options) => exitWith((await import('./commands/sweep.js')).sweep(await connect(), options)));
+    .action(async (options) => exitWith((await import('../commands/sweep.js')).sweep(await connect(), options)));
   program
     .command('test-alert')
     .description("send an open and a closed test message through every channel, and show each one's answer")
     .argument('[group]', `${GROUP}: show which routes match it, and test only the channels that get its alerts`)
-    .action(async (group) => exitWith((await import('./commands/test-alert.js')).testAlert(await connect(), group)));
+    .action(async (group) => exitWith((await import('../commands/test-alert.js')).testAlert(await connect(), group)));
   program
     .command('drill')
     .description('prove an install: break a scratch group and time its restore')
     .option('--vpc <id>', 'where to create the group (default: the default VPC, or else any)')
     .option('--timeout <seconds>', 'how long to wait for the guard at each of two steps', wholeNumber(1, 3600), 180)
-    .action(async (options) => exitWith((await import('./commands/drill.js')).drill(await connect(), options)));
+    .action(async (options) => exitWith((await import('../commands/drill.js')).drill(await connect(), options)));
 }
 
 async function restoreMistake(
   targets: string[],
   { allOpen, snapshot, at, undo }: { allOpen?: boolean; snapshot?: string; at?: string; undo?: boolean },
 ): Promise<string | undefined> {
-  const { incidentIdOf } = await import('./incidents.js');
+  const { incidentIdOf } = await import('../incidents.js');
   if (targets.length > 0 === Boolean(allOpen))
     return 'name an incident, name groups or pass --all-open, one of the three';
   if (targets.some(incidentIdOf)) {
@@ -125,16 +123,4 @@ async function restoreMistake(
     if ((snapshot ?? at) !== undefined) return '--snapshot and --at need a group, not an incident';
   } else if (undo) return "--undo needs the id of the restore's incident, such as inc-0123456789abcdef";
   if (snapshot !== undefined && targets.length > 1) return 'a snapshot belongs to one group; for several, use --at';
-}
-
-export function someText(text: string): string {
-  if (text.trim() === '') throw new InvalidArgumentError('It must not be empty.');
-  return text;
-}
-
-export function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
 }
