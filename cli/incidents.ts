@@ -1,4 +1,4 @@
-import { INCIDENT_ID } from '../core/payloads/request.js';
+import { INCIDENT_ID } from '../core/incident-id.js';
 
 /** The incident that an argument names. It wins over a group of the same name, which still has its id. */
 export function incidentIdOf(typed: string): string | undefined {

@@ -22,3 +22,13 @@ export function backoffUntil(waitingSince: number, now: number, longest: number)
 export function secondsUntil(dueAt: number, now: number): number {
   return Math.max(0, Math.ceil((dueAt - now) / SECOND));
 }
+
+/** `spans` are in the order of their starts. Where they overlap, the time counts once. Time before `since` does not count. */
+export function secondsCovered(spans: readonly { from: number; until: number }[], since = -Infinity): number {
+  let [total, reached] = [0, since];
+  for (const { from, until } of spans) {
+    total += Math.max(0, until - Math.max(from, reached));
+    reached = Math.max(reached, until);
+  }
+  return Math.round(total / SECOND);
+}

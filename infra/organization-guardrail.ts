@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { RemovalPolicy, Stack, Stage, Token } from 'aws-cdk-lib';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
@@ -9,6 +8,7 @@ import { Construct } from 'constructs';
 import { HUB_NAME } from '../core/hub-names.js';
 import type { SettingsInput } from '../core/policy/settings.js';
 import { memberSettings } from '../core/policy/shares.js';
+import { hash } from '../core/rules/fingerprint.js';
 import { codeStackName } from './code-names.js';
 import { addHub } from './organization/hub.js';
 import { addRollout, ROLLOUT_NAME } from './organization/rollout.js';
@@ -70,8 +70,7 @@ export class OrganizationGuardrail extends Construct {
 
 function stageCode(scope: Construct, files: Record<string, Uint8Array>): string {
   // Each key has a hash of its contents.
-  const hash = createHash('sha256').update(Object.keys(files).join()).digest('hex');
-  return stageFiles(scope, `members-${hash.slice(0, 16)}`, files).folder;
+  return stageFiles(scope, `members-${hash(Object.keys(files).join())}`, files).folder;
 }
 
 function addFilledBucket(stack: Stack, organizationId: string, folder: string): void {

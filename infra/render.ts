@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { CfnParameter, type Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { HUB_NAME, INSTALL_NAME } from '../core/hub-names.js';
@@ -6,6 +5,7 @@ import { ACCOUNT_ID } from '../core/policy/match.js';
 import type { Unit } from '../core/policy/organization.js';
 import type { Settings } from '../core/policy/settings.js';
 import { memberSettings } from '../core/policy/shares.js';
+import { hash } from '../core/rules/fingerprint.js';
 import { addInstall, CONSTRUCT_ID, INSTALL_DESCRIPTION } from './install.js';
 import { addHub } from './organization/hub.js';
 import { addRollout, HUB_ACCOUNT_PARAMETER, ROLLOUT_NAME } from './organization/rollout.js';
@@ -91,8 +91,8 @@ export function codeBucketFiles({ templates, zips }: Rendered): Record<string, U
 
 /** Not indented: with many existing buckets it would outgrow the 1 MB that a template may have. */
 function templateFile(name: string, template: Template | undefined): [key: string, contents: Uint8Array] {
-  const contents = Buffer.from(JSON.stringify(template));
-  return [`${name}-${createHash('sha256').update(contents).digest('hex').slice(0, 16)}.json`, contents];
+  const text = JSON.stringify(template);
+  return [`${name}-${hash(text)}.json`, Buffer.from(text)];
 }
 
 function renderCodeBucket(organizationId: string | undefined): Template {

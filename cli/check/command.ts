@@ -3,6 +3,7 @@ import { counted } from '../../core/counted.js';
 import type { Severity } from '../../core/policy/severity.js';
 import { BadInput } from '../../files/bad-input.js';
 import { SettingsError } from '../../infra/settings-file.js';
+import type { AccessOptions } from '../account-access.js';
 import { EXIT, Failure } from '../failure.js';
 import { settingsFrom } from '../policy-file.js';
 import { Terminal } from '../terminal.js';
@@ -19,7 +20,7 @@ import { reportMarkdown } from './write/markdown.js';
 import { reportSarif } from './write/sarif.js';
 import { reportText } from './write/text.js';
 
-export interface CheckRequest {
+export interface CheckRequest extends AccessOptions {
   policy?: string;
   format: 'text' | 'json' | 'sarif' | 'markdown';
   strict?: boolean;
@@ -30,9 +31,6 @@ export interface CheckRequest {
   failOn?: Severity;
   before?: string;
   source?: string;
-  profile?: string;
-  account?: string;
-  region?: string;
 }
 
 /** Gives the exit code. */

@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/group-by.js';
 import { rulesOf } from '../../core/model/known-rules.js';
 import { diffRules, isEmptyDiff } from '../../core/rules/diff.js';
-import { type Rule, ruleKey } from '../../core/rules/rule.js';
+import { DEFAULT_EGRESS, ruleKey } from '../../core/rules/rule.js';
 import { EXIT, Failure } from '../failure.js';
 import { readEach } from './inputs.js';
 import type { Doubt, Input, Owner, Sighting } from './model.js';
@@ -65,15 +65,6 @@ function changedFrom(deployed: Input, template: Input): Input {
   };
 }
 
-/** A group keeps the egress that EC2 gave it until its template declares some. */
-const DEFAULT_EGRESS: Rule = {
-  direction: 'egress',
-  protocol: '-1',
-  fromPort: -1,
-  toPort: -1,
-  peer: { kind: 'ipv4', cidr: '0.0.0.0/0' },
-};
-
 function groupsWithEgress({ sightings }: Input): Set<string> {
   const declares = ({ direction, after, doubts }: Owner): boolean =>
     direction === 'egress' && after.length + doubts.length > 0;
@@ -82,6 +73,7 @@ function groupsWithEgress({ sightings }: Input): Set<string> {
 
 function updated(owner: Owner, old: Owner[] | undefined, losesDefault: boolean): Owner {
   if (!old) return { ...owner, change: 'create', before: [] };
+  // A group keeps the egress that EC2 gave it until its template declares some.
   const before = losesDefault ? [DEFAULT_EGRESS] : old.flatMap(({ after }) => rulesOf(after));
   const isSame =
     isEmptyDiff(diffRules(before, rulesOf(owner.after))) &&

@@ -1,7 +1,7 @@
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
 import { groupBy } from '../../core/group-by.js';
-import { INCIDENT_ID } from '../../core/payloads/request.js';
+import { INCIDENT_ID } from '../../core/incident-id.js';
 import type { Diff } from '../../core/rules/diff.js';
 import { ruleKey, ruleKeys } from '../../core/rules/rule.js';
 import type { GroupRestore, RestoreOfMany } from '../../functions/control/answers.js';

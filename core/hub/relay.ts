@@ -1,12 +1,11 @@
 import type { Alert } from '../alerts/alert.js';
 import { theRest } from '../alerts/next-steps.js';
 import { MEMBER_CONTROL_FUNCTION } from '../hub-names.js';
+import { INCIDENT_ID } from '../incident-id.js';
 import { hash } from '../rules/fingerprint.js';
 import type { Member } from './messages.js';
 
 // A member's alert as the hub tells it. Where it is from, and every command, are the hub's own words.
-
-const MEMBERS_ID = /^inc-[0-9a-f]{16}$/;
 
 interface Named {
   incidentId?: string;
@@ -19,7 +18,7 @@ export function idsIn(alert: Alert): Named[] {
 
 /** The ids that a member may have made. */
 export function claimable(parts: readonly Named[]): string[] {
-  return [...new Set(parts.map(({ incidentId = '' }) => incidentId))].filter((id) => MEMBERS_ID.test(id));
+  return [...new Set(parts.map(({ incidentId = '' }) => incidentId))].filter((id) => INCIDENT_ID.test(id));
 }
 
 /**

@@ -1,7 +1,7 @@
 import { groupBy } from '../group-by.js';
 import { worstOf } from '../policy/severity.js';
 import type { Rule } from '../rules/rule.js';
-import { HOUR, isoTime, SECOND } from '../time.js';
+import { HOUR, isoTime, secondsCovered } from '../time.js';
 import type { Change } from './change.js';
 import { type Entry, timeOf } from './entry.js';
 import { type Absence, follow, withEndOfReading } from './follow.js';
@@ -48,12 +48,12 @@ export function timelineOf(entries: readonly Entry[], period: Period, isExposure
     incidents: [...incidents.values()].filter(reachesPeriod).map(({ isOutage: _isOutage, ...incident }) => ({
       ...incident,
       ...(Date.parse(incident.endedAt ?? '') > period.until && { isOpen: true, endedAt: undefined, ending: undefined }),
-      lostSeconds: secondsCovered(outages.get(incident.incidentId) ?? [], period),
+      lostSeconds: secondsCovered(outages.get(incident.incidentId) ?? [], period.since),
     })),
     gaps: spans.map(gapOf),
     lostSeconds: secondsCovered(
       spans.filter(({ incidentId }) => incidentId),
-      period,
+      period.since,
     ),
   };
 }
@@ -95,16 +95,6 @@ function spansOf(absences: readonly Absence[], incidents: Map<string, Incident>,
   });
   const together = groupBy(single, ({ from, until, incidentId }) => `${from} ${until} ${incidentId}`);
   return [...together.values()].map((some) => ({ ...(some[0] as Span), rules: some.flatMap(({ rules }) => rules) }));
-}
-
-/** `spans` are in the order of their starts. Where they overlap, the time counts once. */
-function secondsCovered(spans: readonly Span[], { since }: Period): number {
-  let [total, reached] = [0, since];
-  for (const { from, until } of spans) {
-    total += Math.max(0, until - Math.max(from, reached));
-    reached = Math.max(reached, until);
-  }
-  return Math.round(total / SECOND);
 }
 
 function gapOf({ from, until, isOpen, rules, incidentId }: Span): Gap {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { INCIDENT_ID } from '../incident-id.js';
 import { GROUP_ID } from '../rules/group.js';
 import { ruleSchema } from '../rules/rule.js';
 import { SNAPSHOT_ID } from '../snapshot-id.js';
 
-export const INCIDENT_ID = /^inc-[0-9a-f]{16}$/;
 export const MAX_GROUPS_PER_RESTORE = 100;
 /** EC2 allows a group 1,000 rules at most, for each of two directions and two IP families. */
 const MAX_PLANNED_RULES = 4000;

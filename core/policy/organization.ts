@@ -4,6 +4,8 @@ import { ACCOUNT_ID, REGION_NAME } from './match.js';
 /** Each is a condition in the members' template, which may have 200. */
 const MOST_EXISTING_BUCKETS = 150;
 
+export const BUCKET_NAME = /^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/;
+
 /** The console shows one as 1234-5678-9012. */
 export const accountId = z
   .string()
@@ -26,7 +28,7 @@ export type Unit = z.infer<typeof unit>;
 const existingBucket = z.strictObject({
   account: accountId,
   region: regionName,
-  bucket: z.string().regex(/^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/, 'must be the name of a bucket'),
+  bucket: z.string().regex(BUCKET_NAME, 'must be the name of a bucket'),
 });
 
 export const organizationSchema = z

@@ -4,7 +4,7 @@ import { GROUP_ID } from '../rules/group.js';
 import { DIRECTIONS } from '../rules/rule.js';
 import { canMatchCaller } from './caller-pattern.js';
 import type { Match, Where } from './match.js';
-import { accountId, organizationSchema, regionName } from './organization.js';
+import { accountId, BUCKET_NAME, organizationSchema, regionName } from './organization.js';
 import { SEVERITIES } from './severity.js';
 
 // The functions import only this file's types: settings are validated once, at synth time.
@@ -178,7 +178,7 @@ export const settingsSchema = z
       .boolean()
       .default(true)
       .describe('A CloudWatch dashboard. Beyond the first three, each costs $3 a month.'),
-    existingBucket: formed(/^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/, 'must be the name of a bucket')
+    existingBucket: formed(BUCKET_NAME, 'must be the name of a bucket')
       .describe('The retained bucket of an earlier install.')
       .optional(),
     settleSeconds: whole(1, 300).default(30).describe('A group is judged after this long without a call or a change.'),

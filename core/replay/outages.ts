@@ -2,7 +2,7 @@ import { groupBy } from '../group-by.js';
 import { type Entry, timeOf } from '../ledger/entry.js';
 import { type Absence, follow } from '../ledger/follow.js';
 import { type Rule, ruleKey, ruleKeys } from '../rules/rule.js';
-import { SECOND } from '../time.js';
+import { SECOND, secondsCovered } from '../time.js';
 import { alertsAmong, type Told } from './alerts.js';
 
 // The one place that says how long traffic was really gone. The text, the JSON and the page all take it from here.
@@ -55,12 +55,7 @@ export function outagesIn(entries: readonly Entry[], horizon: Horizon): Outage[]
 
 /** Of one group's outages. Where they overlap, the time counts once. */
 export function secondsLost(outages: readonly Outage[]): number {
-  let [total, reached] = [0, -Infinity];
-  for (const { from, until } of outages.toSorted((a, b) => a.from - b.from)) {
-    total += Math.max(0, until - Math.max(from, reached));
-    reached = Math.max(reached, until);
-  }
-  return Math.round(total / SECOND);
+  return secondsCovered(outages.toSorted((a, b) => a.from - b.from));
 }
 
 /** The part of that time in which every rule that was gone would have been put back. */

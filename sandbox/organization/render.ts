@@ -1,5 +1,6 @@
 import { HUB_NAME } from '../../core/hub-names.js';
 import type { SettingsInput } from '../../core/policy/settings.js';
+import { codeStackName } from '../../infra/code-names.js';
 import { parseSettings } from '../../infra/parse-settings.js';
 import type { Template } from '../stack/template.js';
 
@@ -23,7 +24,7 @@ async function renderAfresh(given: SettingsInput): Promise<Rollout> {
   const regions = settings.organization?.regions ?? [];
   const [hubRegion = ''] = regions;
   const stacks = [
-    ...regions.map((region) => ({ name: `SgGuardrailCode-${region}`, region, template: code })),
+    ...regions.map((region) => ({ name: codeStackName(region), region, template: code })),
     { name: HUB_NAME, region: hubRegion, template: hub },
     { name: ROLLOUT_NAME, region: hubRegion, template: rollout },
   ];
