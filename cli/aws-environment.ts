@@ -7,7 +7,7 @@ import { loadSharedConfigFiles } from '@smithy/core/config';
 
 type ProviderOptions = NonNullable<Parameters<typeof fromIni>[0]>;
 
-export interface Signer {
+interface Signer {
   /** The profile whose credentials sign, if any does. */
   profile?: string;
   credentials: ReturnType<typeof fromIni>;

@@ -23,7 +23,7 @@ export interface Rendered<Name extends string = string> {
 }
 
 /** `member-` and the unit's id. */
-export type MemberName = `member-${string}`;
+type MemberName = `member-${string}`;
 
 /** Takes checked settings. Deploy `code`, upload the zips, and deploy `install` under the name `INSTALL_NAME`. */
 export function renderInstall(settings: Settings): Rendered<'code' | 'install'> {

@@ -34,7 +34,7 @@ export type Fault = (request: Request, proceed: () => Promise<object>, origin?: 
 export type Match =
   Partial<Record<'who' | 'service' | 'action' | 'key', string | RegExp>> | ((request: Request) => boolean);
 
-export interface Interception {
+interface Interception {
   /** The requests that the fault was applied to. */
   hits: Request[];
   remove(): void;

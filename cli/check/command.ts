@@ -20,7 +20,7 @@ import { reportMarkdown } from './write/markdown.js';
 import { reportSarif } from './write/sarif.js';
 import { reportText } from './write/text.js';
 
-export interface CheckRequest extends AccessOptions {
+interface CheckRequest extends AccessOptions {
   policy?: string;
   format: 'text' | 'json' | 'sarif' | 'markdown';
   strict?: boolean;

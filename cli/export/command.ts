@@ -15,7 +15,7 @@ import { writeFolder } from './folder.js';
 
 const MODULE = 'sg-guardrail.tf';
 
-export interface ExportRequest {
+interface ExportRequest {
   format: 'cloudformation' | 'terraform';
   out: string;
   policy?: string;

@@ -16,7 +16,7 @@ import { EXIT, Failure } from '../failure.js';
 import { LIST_RULES } from './hand-over.js';
 import { type PlanInput, readWithTargets } from './plan-input.js';
 
-export interface Inputs {
+interface Inputs {
   plans: PlanInput[];
   /** The rules that EC2 holds, by group. */
   live: Map<string, Rule[]>;

@@ -8,7 +8,7 @@ import { references } from '../check/read/terraform-references.js';
 import { textOf } from '../check/read/values.js';
 
 /** What a resource's code says beside its rules. */
-export interface Target {
+interface Target {
   provider?: string;
   region?: string;
   /** It has `self = true`. Naming the group's own id instead is the same rule, under another import id. */

@@ -17,7 +17,7 @@ import { replayText } from './text.js';
 
 const FORMATS = ['text', 'json', 'html'] as const;
 
-export interface ReplayRequest {
+interface ReplayRequest {
   live?: boolean;
   since?: string;
   listedAt?: string;

@@ -9,7 +9,7 @@ export const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 const LEFTOVERS_END_WITHIN = 30 * SECOND;
 
-export interface Ended {
+interface Ended {
   /** As a shell would give it. */
   exitCode: number;
   /** Why it never started. */

@@ -17,7 +17,7 @@ const FUNCTION_ARN = /^arn:[a-z-]+:lambda:[a-z0-9-]+:\d{12}:function:[\w-]+$/;
 type Id = string | null | undefined;
 
 /** Which install a line of our command line is for. The lines of a hub's alert name the account. */
-export type Target = Pick<Alert, 'region' | 'viaHub'> & { account?: string };
+type Target = Pick<Alert, 'region' | 'viaHub'> & { account?: string };
 
 /**
  * A field of a payload is the command line's flag of the same name, except that a group's or an incident's id is its
@@ -83,7 +83,7 @@ export function controlLines(alert: Alert, order: Order): string[] {
   return [...awsLine(alert, order), ...orderLine(alert, order)];
 }
 
-export function overviewLine(hubRegion: string): string[] {
+function overviewLine(hubRegion: string): string[] {
   return cliLine({ region: hubRegion }, ['status'], { org: true });
 }
 

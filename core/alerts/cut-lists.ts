@@ -1,6 +1,6 @@
 import { shortened } from './plain-text.js';
 
-export interface Cut<Value> {
+interface Cut<Value> {
   value: Value;
   /** How many entries each list lost, by its path (`results.plan.added`), and how many details and long `text`s went. */
   omitted: Record<string, number>;

@@ -7,7 +7,7 @@ import { alertOutline } from './outline.js';
 
 const SNS_BYTES = 256 * 1024;
 
-export interface SnsMessage {
+interface SnsMessage {
   Subject: string;
   Message: string;
   MessageStructure: 'json';

@@ -39,7 +39,7 @@ export function beganAt(change: Case): number {
 }
 
 /** Who completed a loss. */
-export interface Completion {
+interface Completion {
   /** There are several if their calls fell in one second. */
   sessions: string[];
   /** A rule went that no event explains, and that may have been the last to go. */

@@ -41,7 +41,7 @@ export const conditionSchema = z.object({
 /** A member's `status`, in short. */
 export type Condition = z.infer<typeof conditionSchema>;
 
-export const heartbeatSchema = z.object({
+const heartbeatSchema = z.object({
   /** Taken before the status was read. */
   time,
   version: shortText,

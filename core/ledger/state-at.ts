@@ -5,7 +5,7 @@ import { type Entry, timeOf } from './entry.js';
 import { changesRules, endsGroup, GroupState } from './group-state.js';
 import type { Baseline } from './resolve.js';
 
-export interface PastState {
+interface PastState {
   group: GroupInfo;
   /** Of a deleted group, its last ones. */
   rules: Rule[];

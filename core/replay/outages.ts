@@ -25,7 +25,7 @@ export interface Outage {
 }
 
 /** How far a group can be followed: to the end of the logs, or to the next time at which its rules become unknown. */
-export interface Horizon {
+interface Horizon {
   end: number;
   unknownFrom: readonly number[];
 }

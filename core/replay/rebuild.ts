@@ -24,7 +24,7 @@ export interface Known {
 }
 
 /** Each list is oldest first. */
-export interface Rebuilt {
+interface Rebuilt {
   known: Known[];
   doubts: Doubt[];
 }

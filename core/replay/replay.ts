@@ -17,7 +17,7 @@ import { reportedFrom } from './reported.js';
 import type { GroupStory } from './timeline.js';
 
 /** A stretch of time of which the inputs do not say what the guardrail would have done. */
-export interface Unknown {
+interface Unknown {
   /** Null where it may concern any group. */
   groupId: string | null;
   groupName?: string;
@@ -55,7 +55,7 @@ export interface Replay {
   coverage: Coverage;
 }
 
-export interface Listeners {
+interface Listeners {
   /** Before each group. */
   onProgress?(position: number, total: number): void;
   /** With each group's past, for whoever draws it. */

@@ -4,7 +4,7 @@ import { changesRules } from '../ledger/group-state.js';
 import { type Rule, ruleKey } from '../rules/rule.js';
 
 /** What the calls of one second did to one rule. Counting them needs no order. */
-export interface Move {
+interface Move {
   /** 1 if it came, -1 if it went, and 0 if it is as it was. */
   net: number;
   /** The first copy that was removed, and the last that was added. */

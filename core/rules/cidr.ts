@@ -1,7 +1,7 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
-export interface Range {
+interface Range {
   kind: 'ipv4' | 'ipv6';
   cidr: string;
 }

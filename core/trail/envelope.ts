@@ -1,7 +1,7 @@
 import { MalformedEvent, readField } from './malformed-event.js';
 import { envelopeSchema, snsSchema } from './shapes.js';
 
-export interface Unwrapped {
+interface Unwrapped {
   record: unknown;
   /** Where the record is in the message, as a prefix for the names of its fields. */
   prefix: string;

@@ -24,7 +24,7 @@ export interface Touch {
 }
 
 /** A rule that has been seen in the group, and since when it has been there without a break. */
-export interface Sighting {
+interface Sighting {
   rule: Rule;
   since: number;
 }

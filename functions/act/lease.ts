@@ -13,7 +13,7 @@ import { saveSnapshots } from '../store/snapshots.js';
  */
 const MARGIN = 15 * SECOND;
 
-export class LeaseOver extends Error {
+class LeaseOver extends Error {
   override name = 'LeaseOver';
   constructor(groupId: string) {
     super(`The lease on ${groupId} ran out. Whoever takes it next finishes the work.`);

@@ -4,7 +4,7 @@ import { SECOND } from '../../core/time.js';
 /** These are about the message. Any other 4xx, and a redirect, is about the address. */
 const REJECTIONS = [400, 413, 422];
 
-export interface Post {
+interface Post {
   url: URL;
   body: object;
   /** What must not be repeated, should the answer quote it. */

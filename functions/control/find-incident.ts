@@ -5,7 +5,7 @@ import type { Services } from '../services.js';
 import { alertsOf } from '../store/incidents.js';
 import { openGroupIds, openIncidents, recordIndex } from '../store/record-index.js';
 
-export type FoundIncident =
+type FoundIncident =
   | { groupId: string; alerts: Alert[] }
   /** A digest: the ids of the incidents that it names, by group. */
   | { digestOf: Map<string, string[]> };

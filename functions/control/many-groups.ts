@@ -7,7 +7,7 @@ const GROUPS_AT_ONCE = 4;
 /** A page is closed at this size. The results that are under way then still fit in Lambda's 6 MB. */
 const PAGE_BYTES = 2_000_000;
 
-export interface Page<Result> {
+interface Page<Result> {
   results: Result[];
   remaining: string[];
   nextToken?: string;

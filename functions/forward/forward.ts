@@ -8,7 +8,7 @@ import type { Clock, Log } from '../ports.js';
 import { conditionOf, reportOf } from './reports.js';
 
 /** What the hub did not take. */
-export interface Backlog {
+interface Backlog {
   /** Some of its messages, or none if it is empty. */
   receive(): Promise<{ body: string; receiptHandle: string }[]>;
   delete(receiptHandle: string): Promise<void>;

@@ -12,7 +12,7 @@ import { ifUnreadable, S3_CONCURRENCY } from '../store/objects.js';
 import { readRecord } from '../store/records.js';
 import { readMessage } from './message.js';
 
-export interface LedgerServices extends Pick<Services, 'account' | 'region' | 'ownRoles' | 'bucket' | 'clock' | 'log'> {
+interface LedgerServices extends Pick<Services, 'account' | 'region' | 'ownRoles' | 'bucket' | 'clock' | 'log'> {
   ec2: Pick<Ec2, 'groupIdByName'>;
   inbox: Pick<Inbox, 'setAside'>;
 }

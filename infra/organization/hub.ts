@@ -27,7 +27,7 @@ import type { OrganizationSettings } from './settings.js';
 
 const STATE: BucketLayout = { id: 'State', history: ['owners', 'incidents', 'notices'] };
 
-export interface Hub {
+interface Hub {
   topic: ITopic;
   bucket: IBucket;
   overview: IFunction;

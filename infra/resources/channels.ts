@@ -13,7 +13,7 @@ import { createQueue } from './queues.js';
 import { subscribeFunction } from './topic.js';
 import { refuseOtherSenders, WRITER_PATH } from './writers.js';
 
-export interface Channels {
+interface Channels {
   role: IRole;
   deadLetters: Map<ChannelId, Queue>;
 }

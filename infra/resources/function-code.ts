@@ -7,7 +7,7 @@ import type { Construct } from 'constructs';
 import { SETTINGS_FILE } from '../../functions/aws/deployment.js';
 import { bundlePath, type FunctionName } from '../bundles.js';
 
-export interface FunctionFiles {
+interface FunctionFiles {
   /** `NAME-HASH`: other contents have another id. */
   id: string;
   hash: string;

@@ -3,7 +3,7 @@ import { AwsError } from '../aws-error.js';
 import { globMatches } from '../glob.js';
 import { invalid, type Tags } from './rule.js';
 
-export interface ListRequest {
+interface ListRequest {
   Filters?: Filter[];
   MaxResults?: number;
   NextToken?: string;

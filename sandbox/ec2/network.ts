@@ -6,9 +6,9 @@ export const DEFAULT_VPC = 'vpc-0def0000000000001';
 export const IPV4_VPC = 'vpc-0a1b2c3d4e5f60004';
 export const DUAL_STACK_VPC = 'vpc-0a1b2c3d4e5f60046';
 
-export type Family = 'ipv4' | 'ipv6';
+type Family = 'ipv4' | 'ipv6';
 
-export interface PrefixList {
+interface PrefixList {
   family: Family;
   /** What a rule that names the list weighs against the quota. */
   maxEntries: number;
@@ -16,7 +16,7 @@ export interface PrefixList {
 }
 
 /** A group of another account, reached over a peering. */
-export interface PeeredGroup {
+interface PeeredGroup {
   account: string;
   vpcId: string;
   peeringId: string;

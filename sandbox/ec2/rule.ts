@@ -30,7 +30,7 @@ export interface StoredRule extends CanonicalRule {
   direction: Direction;
 }
 
-export type PeerKind = 'ipv4' | 'ipv6' | 'prefix-list' | 'group';
+type PeerKind = 'ipv4' | 'ipv6' | 'prefix-list' | 'group';
 
 export function peerKind(peer: string): PeerKind {
   if (peer.startsWith('sg-')) return 'group';

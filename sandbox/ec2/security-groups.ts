@@ -17,7 +17,7 @@ import {
   type Tags,
 } from './rule.js';
 
-export interface NewGroup {
+interface NewGroup {
   name: string;
   description?: string;
   vpcId?: string;

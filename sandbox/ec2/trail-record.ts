@@ -6,7 +6,7 @@ import { ACCOUNT, callerArn, HOME, type Identity, principalArn, principalId } fr
 import { wireName } from './wire-names.js';
 
 /** A write to EC2, in the SDK's shapes. */
-export interface Ec2Write {
+interface Ec2Write {
   action: string;
   input: object;
   identity: Identity;

@@ -6,7 +6,7 @@ import type { ServiceName } from '../services/service.js';
 import { parseQuery } from './query.js';
 import { xml } from './xml.js';
 
-export interface HttpRequest {
+interface HttpRequest {
   method: string;
   url: URL;
   headers: IncomingHttpHeaders;

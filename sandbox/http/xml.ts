@@ -1,4 +1,4 @@
-export interface XmlStyle {
+interface XmlStyle {
   /** The element for each entry of a list. Without one, the list's own element is repeated. */
   item?: string;
   nameOf?(member: string, parent: object): string;

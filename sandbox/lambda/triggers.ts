@@ -8,7 +8,7 @@ import type { LambdaFunction } from './invocation.js';
 import type { Lambda } from './lambda.js';
 import type { Result } from './thread.js';
 
-export interface Mapping {
+interface Mapping {
   queue: Queue;
   target: LambdaFunction;
   batchSize: number;

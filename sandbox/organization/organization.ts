@@ -13,7 +13,7 @@ import { type StackSetProperties, StackSets } from './stack-sets.js';
 import { Uploads } from './uploads.js';
 
 /** What is left out of `organization` is as in `ORGANIZATION`. */
-export type OrganizationSettings = Omit<SettingsInput, 'organization'> & {
+type OrganizationSettings = Omit<SettingsInput, 'organization'> & {
   organization?: Partial<SettingsInput['organization']>;
 };
 

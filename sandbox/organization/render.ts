@@ -4,7 +4,7 @@ import { codeStackName } from '../../infra/code-names.js';
 import { parseSettings } from '../../infra/parse-settings.js';
 import type { Template } from '../stack/template.js';
 
-export interface Rollout {
+interface Rollout {
   /** In the order in which they are deployed. */
   stacks: { name: string; region: string; template: Template }[];
   /** What each code bucket holds, by key. */

@@ -2,7 +2,7 @@ import { AwsError } from '../aws-error.js';
 import { arn, type Place } from '../identity.js';
 import type { Service } from './service.js';
 
-export interface Stack {
+interface Stack {
   name: string;
   status: string;
   createdAt: number;

@@ -7,7 +7,7 @@ import { arn, type Place } from '../identity.js';
 import { EventHistory, type Lookup, type TrailRecord } from './event-history.js';
 import type { Call, Service } from './service.js';
 
-export interface Trail {
+interface Trail {
   name: string;
   logging: boolean;
   /** With neither kind of selector, a trail logs all management events. */

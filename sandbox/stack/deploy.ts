@@ -18,7 +18,7 @@ interface QueueProperties {
   RedrivePolicy?: { deadLetterTargetArn: string; maxReceiveCount: number };
 }
 
-export interface StackInput {
+interface StackInput {
   name: string;
   template: Template;
   parameters?: Record<string, string>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parsedJson, type Reply, Vendor } from './vendor.js';
 
-export const TEAMS_SIGNATURE = 's3cr3t-Sig_nature';
+const TEAMS_SIGNATURE = 's3cr3t-Sig_nature';
 
 /** The limit is 28,672 bytes once the workflow has added to the card. A request of 24,453 is known to have failed. */
 const REQUEST_BYTES = 20_000;

@@ -5,7 +5,7 @@ export interface Reply {
 }
 
 /** What a broken vendor does in place of its work. */
-export type Trouble = Reply | 'hang-up' | 'silence';
+type Trouble = Reply | 'hang-up' | 'silence';
 
 /** One webhook or integration of a service outside AWS. */
 export abstract class Vendor {

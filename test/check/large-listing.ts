@@ -1,4 +1,4 @@
-export interface ListingSize {
+interface ListingSize {
   rules: number;
   groups: number;
 }
@@ -30,20 +30,4 @@ export function largeGroupListing({ rules, groups }: ListingSize): string {
     IpPermissionsEgress: [],
   }));
   return JSON.stringify({ SecurityGroups }, null, 4);
-}
-
-/** What `describe-security-group-rules` prints for the same account. */
-export function largeRuleListing({ rules, groups }: ListingSize): string {
-  const SecurityGroupRules = Array.from({ length: rules }, (_, n) => ({
-    SecurityGroupRuleId: idOf('sgr', n),
-    GroupId: idOf('sg', Math.floor(n / Math.ceil(rules / groups))),
-    GroupOwnerId: ACCOUNT,
-    IsEgress: false,
-    ...trafficOf(n),
-    CidrIpv4: rangeOf(n),
-    Description: `From the client ${n}`,
-    Tags,
-    SecurityGroupRuleArn: `arn:aws:ec2:eu-central-1:${ACCOUNT}:security-group-rule/${idOf('sgr', n)}`,
-  }));
-  return JSON.stringify({ SecurityGroupRules }, null, 4);
 }

@@ -16,7 +16,7 @@ export function play(steps, given = {}) {
 }
 
 /** What a row may expect. Rules, checks and holds are names with spaces between them. */
-export function resultOf({ live, added, revoked, alerts, record, order }) {
+function resultOf({ live, added, revoked, alerts, record, order }) {
   const reports = alerts.filter(({ outcome }) => outcome !== 'resolved' && outcome !== 'operator');
   const findings = reports.flatMap((alert) => alert.findings);
   const skipped = (list = []) => Object.fromEntries(list.map(({ rule, cause }) => [namesOf([rule]), cause]));

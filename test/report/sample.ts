@@ -34,7 +34,7 @@ export function change(kind, time, fields = {}) {
   return { id, time, account: ACCOUNT, region: 'us-east-1', kind, caller: DEPLOY, added: [], removed: [], ...fields };
 }
 
-export function incident(incidentId, time, fields = {}) {
+function incident(incidentId, time, fields = {}) {
   const usual = { outcome: 'restored', severity: 'critical', checks: ['failed-replace'], holds: [], caller: DEPLOY };
   return { incidentId, time, ...usual, isOpen: false, lostSeconds: 0, ...fields };
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { History } from './history.js';
 
 /** A history that once failed. It is kept as data, because a seed changes its meaning with the generator. */
-export type Fixture = Record<'shrunk' | 'drawn', { complaint: string; history: History }>;
+type Fixture = Record<'shrunk' | 'drawn', { complaint: string; history: History }>;
 
 export function readFixture(path: string): Fixture {
   const fixture = JSON.parse(readFileSync(path, 'utf8'));

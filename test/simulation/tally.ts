@@ -20,7 +20,7 @@ export interface Tally {
   failures: Failure[];
 }
 
-export interface WaiverShare {
+interface WaiverShare {
   property: string;
   waiver: string;
   times: number;

@@ -14,7 +14,7 @@ export interface Predicted {
 }
 
 /** A finding that the input is too incomplete to prove. */
-export interface Unproven extends Unresolved {
+interface Unproven extends Unresolved {
   finding: Pick<Finding, 'check'>;
 }
 

@@ -12,7 +12,7 @@ import type { Prediction } from './prediction.js';
 const FAMILIES = { ipv4: 'IPv4', ipv6: 'IPv6' };
 type Family = keyof typeof FAMILIES;
 
-export interface Quota {
+interface Quota {
   predictions: Prediction[];
   /** The resources whose Authorize takes the group past its quota. */
   refused: Set<Owner>;

@@ -9,14 +9,14 @@ import { type LogRecord, logRecordOf, lookedUpRecordOf } from './records.js';
 import { skimLogFile } from './skim.js';
 import type { FoundFile } from './walk.js';
 
-export interface Logs {
+interface Logs {
   records: LogRecord[];
   /** A trail delivers every call. Whoever looks events up or downloads them chooses which. */
   mayBeFiltered: boolean;
   isOnePage?: boolean;
 }
 
-export type Content = Logs | Listing;
+type Content = Logs | Listing;
 
 const CONSOLE_CSV = /^[^\n{]*\bEvent time\b[^\n]*\bEvent name\b/;
 const JSON_NAME = /(\.json|(?<!\.tar)\.gz)$/i;

@@ -11,7 +11,7 @@ import { liveGroups, liveInUse, livePrefixLists, liveVpcs } from './live-region.
 import { lookUpCalls } from './lookup-events.js';
 import { Tally } from './tally.js';
 
-export interface LiveOptions {
+interface LiveOptions {
   profile?: string;
   region?: string;
   since?: number;

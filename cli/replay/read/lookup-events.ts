@@ -12,7 +12,7 @@ import { type AwsAccess, needing } from '../../aws-access.js';
 import type { Terminal } from '../../terminal.js';
 import { type LogRecord, lookedUpRecordOf } from './records.js';
 
-export interface LookedUpPage {
+interface LookedUpPage {
   eventName: string;
   records: LogRecord[];
 }

@@ -9,7 +9,7 @@ import { badInput } from '../../failure.js';
 import type { Listing } from './listing.js';
 import { groupsInUse, vpcsById } from './network.js';
 
-export type Today = Pick<Past, 'groups' | 'listedAt' | 'inUse' | 'vpcs' | 'warnings'>;
+type Today = Pick<Past, 'groups' | 'listedAt' | 'inUse' | 'vpcs' | 'warnings'>;
 
 /** Joins the listings into the region as it is now. Throws `Failure`. */
 export function todayOf(listings: readonly Listing[]): Today {

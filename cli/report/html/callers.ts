@@ -3,7 +3,7 @@ import type { Caller } from '../../../core/trail/call.js';
 import { type Content, html, type Markup, separated } from './markup.js';
 
 /** A change, an incident or a return. */
-export interface Deed {
+interface Deed {
   caller: Caller | null;
   byGuardrail?: boolean;
 }

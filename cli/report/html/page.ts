@@ -12,7 +12,7 @@ import { timeline } from './timeline.js';
 import { totalsSection } from './totals.js';
 import { FACTUAL, HYPOTHETICAL, type Wording } from './wording.js';
 
-export interface PageExtras {
+interface PageExtras {
   title?: string;
   lead?: string;
   /** The incidents and restores are those that the guardrail would have had, had it been installed. */

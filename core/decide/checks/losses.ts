@@ -103,7 +103,7 @@ export interface Loss extends Evidence {
   isNews: boolean;
 }
 
-export interface Losses {
+interface Losses {
   findings: Finding[];
   losses: Loss[];
 }

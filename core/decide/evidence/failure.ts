@@ -10,7 +10,7 @@ import type { Journal, NotedCall } from '../../trail/journal.js';
 /** A deploy tool's calls race, so its Authorize may come this long before its Revoke. */
 export const RACE = 10 * SECOND;
 
-export interface Failure {
+interface Failure {
   /**
    * - `asked-again`: the session failed to add this very rule again. That is a failed replace.
    * - `dropped`: it failed to add other rules of the same change again, and left this one out.

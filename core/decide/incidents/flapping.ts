@@ -9,7 +9,7 @@ import type { Untold } from './opening.js';
 
 const TIMES_AN_HOUR = 3;
 
-export interface Recurrence {
+interface Recurrence {
   /** The record, with this occurrence counted. */
   record: GroupRecord;
   /** Some of the news has come for the third time within the hour. */

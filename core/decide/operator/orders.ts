@@ -35,7 +35,7 @@ export interface RestoreOrder {
   what: string;
 }
 
-export interface Options {
+interface Options {
   keepExtra?: boolean;
   force?: boolean;
   /** The group is one of many that nobody has looked at, so a rule that someone closed twice stays out as well. */

@@ -43,7 +43,7 @@ export function isOvertaken(restore: Restore, decidedOn: readonly Rule[], live: 
   );
 }
 
-export type Progress = Pick<Restore, 'written' | 'skipped'>;
+type Progress = Pick<Restore, 'written' | 'skipped'>;
 
 /** What the next attempt goes on from, after one that failed. An operator's may yet make room, so it asks again. */
 export function progressToKeep(restore: Restore, { written, skipped }: Progress): Progress | undefined {

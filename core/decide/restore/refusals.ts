@@ -14,7 +14,7 @@ const PEER_GONE = /^Invalid(Group|PrefixListI[Dd])\.NotFound$/;
 const PEER_ORDER = ['ipv4', 'ipv6', 'group', 'prefix-list'];
 
 /** The calls to make instead, and the rules to give up on. */
-export interface Retry {
+interface Retry {
   batches: Rule[][];
   skipped: Skipped[];
 }

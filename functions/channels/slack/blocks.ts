@@ -16,7 +16,7 @@ const MAX_STEPS = 15;
 type Text = { type: 'plain_text'; text: string; emoji: boolean } | { type: 'mrkdwn'; text: string; verbatim: true };
 type Block = { type: 'header' | 'section'; text: Text } | { type: 'context'; elements: Text[] };
 
-export interface SlackMessage {
+interface SlackMessage {
   /** What a notification shows. */
   text: string;
   mrkdwn: false;

@@ -41,7 +41,7 @@ interface Block {
   inlines: [TextRun];
 }
 
-export interface TeamsMessage {
+interface TeamsMessage {
   type: 'message';
   attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive'; content: Card }];
 }

@@ -57,7 +57,7 @@ export const settings = record<SettingsInput>({
   }),
 });
 
-export const fewRules = fc.integer({ min: 1, max: 15 });
+const fewRules = fc.integer({ min: 1, max: 15 });
 export const manyRules = fc.integer({ min: 1, max: 127 });
 const anyKind = rarely<GroupPlan['kind']>('in-use', 7, one('unused', 'default', 'on-trial'));
 

@@ -4,20 +4,15 @@ import {
   type Call,
   type Group,
   has,
-  isOpenToWorld,
   keyOf,
   type Published,
   type Request,
   type Snapshot,
   type Truth,
 } from '../truth.js';
-import { HOUR, MINUTE, SECOND } from '../world/scheduler.js';
+import { HOUR, MINUTE } from '../world/scheduler.js';
 
 // The contract's words, defined on the truth and for the catalogue's rules alone.
-
-export function second(at: number): number {
-  return Math.floor(at / SECOND) * SECOND;
-}
 
 export function restores({ settings }: Truth, check: string): boolean {
   return settings.checks[check]?.action === 'restore';
@@ -25,10 +20,6 @@ export function restores({ settings }: Truth, check: string): boolean {
 
 export function inAlertMode({ settings }: Truth, group: Group): boolean {
   return settings.mode === 'alert' || group.kind === 'on-trial';
-}
-
-export function isSensitive(rule: StoredRule): boolean {
-  return isOpenToWorld(rule) || (rule.direction === 'egress' && rule.protocol === '-1');
 }
 
 export function overlapsAnother(rule: StoredRule, rules: readonly StoredRule[]): boolean {
@@ -41,37 +32,6 @@ export function overlapsAnother(rule: StoredRule, rules: readonly StoredRule[]):
         rule.protocol === '-1' ||
         (other.fromPort <= rule.toPort && rule.fromPort <= other.toPort)),
   );
-}
-
-/** A check whose action is `restore` names the rule. */
-export function isUnwanted(truth: Truth, rule: StoredRule, rules: readonly StoredRule[]): boolean {
-  return (
-    (restores(truth, 'open-to-world') && isOpenToWorld(rule)) ||
-    (restores(truth, 'duplicate-peer') && overlapsAnother(rule, rules))
-  );
-}
-
-/** The rejected Authorize calls that make a failed replace of this removal, by CloudTrail's whole seconds. */
-export function rejectionsOf({ settings }: Truth, group: Group, removal: Call, key: string): Call[] {
-  if (removal.kind !== 'revoke') return [];
-  const from = second(removal.at) - (removal.by.kind === 'tool' ? settings.settleSeconds * SECOND : 0);
-  const to = second(removal.at) + settings.probationSeconds * SECOND;
-  return group.calls.filter(
-    ({ kind, rejected, by, asked, at }) =>
-      kind === 'authorize' &&
-      rejected &&
-      by.name === removal.by.name &&
-      asked.includes(key) &&
-      from <= second(at) &&
-      second(at) <= to,
-  );
-}
-
-/** The session that removed the rule had added it, within six hours, and is no deploy tool. */
-export function ownAddition(group: Group, removal: Call, key: string): Call | undefined {
-  const added = group.calls.findLast((call) => call.at <= removal.at && call !== removal && has(call.added, key));
-  const isSame = added?.by.name === removal.by.name && added.by.session === removal.by.session;
-  return isSame && removal.by.kind === 'human' && removal.at - added.at <= 6 * HOUR + SECOND ? added : undefined;
 }
 
 /** The guard stores the group as it is whenever it decides to restore. */
@@ -95,18 +55,6 @@ export function surelyPaused(truth: Truth, group: Group, from: number, to: numbe
       pause.answeredAt <= from &&
       to < pause.at + (pause.minutes ?? 0) * MINUTE &&
       !truth.requests.some((other) => mayEnd(pause, other)),
-  );
-}
-
-/** A pause may have been in force at some point of this time. */
-export function maybePaused(truth: Truth, group: Group, from: number, to: number): boolean {
-  return pausesOf(truth, group).some(
-    (pause) =>
-      pause.at <= to + SECOND &&
-      second(from) < Math.min(pause.answeredAt, pause.at + 2 * MINUTE) + (pause.minutes ?? 0) * MINUTE &&
-      !truth.requests.some(
-        (other) => other.action === 'resume' && other.at > pause.answeredAt && other.answeredAt < second(from),
-      ),
   );
 }
 

@@ -8,7 +8,7 @@ export interface Trials {
 }
 
 /** Each waiver's cap: the percentage of a property's occasions that it may take. */
-export type Caps = Record<string, number>;
+type Caps = Record<string, number>;
 
 export interface Property {
   /** Every name that it checks. A run fails if one was never put to the test, or if a waiver is over its cap. */

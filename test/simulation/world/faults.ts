@@ -10,7 +10,7 @@ const OUTAGE = 3 * MINUTE;
 const SDK_GIVES_UP = 12 * SECOND;
 
 /** Throttling, a 5xx or a time-out that outlasted the SDK's retries. */
-export class Outage extends Error {
+class Outage extends Error {
   override name = 'Outage';
 }
 
