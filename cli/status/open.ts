@@ -10,7 +10,7 @@ import type { Colours } from '../terminal.js';
 import { groupText } from '../text/rules.js';
 import { relativeText } from '../text/times.js';
 
-type Entry = Status['open'][number];
+type OpenItem = Status['open'][number];
 
 /** The open incidents, the worst first, and then what a fresh read shows and no alert has named. */
 export function openLines(session: Session, status: Status, colours: Colours): string[] {
@@ -22,11 +22,11 @@ export function openLines(session: Session, status: Status, colours: Colours): s
         : colours.green('No open findings.'),
     ];
   }
-  const rank = ({ severity = 'info' }: Entry): number => SEVERITIES.indexOf(severity);
+  const rank = ({ severity = 'info' }: OpenItem): number => SEVERITIES.indexOf(severity);
   const incidents = open.filter(({ incidentId }) => incidentId).sort((a, b) => rank(b) - rank(a));
   const unreported = open.filter(({ incidentId }) => !incidentId);
   const inQuarantine = new Set(quarantined.map(({ groupId }) => groupId));
-  const section = (heading: string, entries: Entry[]): string[] =>
+  const section = (heading: string, entries: OpenItem[]): string[] =>
     entries.length > 0
       ? [colours.red(heading), ...entries.flatMap((entry) => entryLines(session, entry, inQuarantine, colours))]
       : [];
@@ -45,7 +45,7 @@ export function openLines(session: Session, status: Status, colours: Colours): s
 
 function entryLines(
   session: Session,
-  entry: Entry,
+  entry: OpenItem,
   inQuarantine: Set<string>,
   { bold, red, yellow }: Colours,
 ): string[] {
@@ -64,7 +64,11 @@ function entryLines(
   ];
 }
 
-function stepText({ commandLine }: Session, { groupId, incidentId, findings }: Entry, isQuarantined: boolean): string {
+function stepText(
+  { commandLine }: Session,
+  { groupId, incidentId, findings }: OpenItem,
+  isQuarantined: boolean,
+): string {
   // The control function refuses to restore such a group.
   if (isQuarantined) return `To revoke every rule: ${commandLine(`quarantine ${groupId} --reason quarantine-broken`)}`;
   if (incidentId) return `To put it right: ${commandLine(`restore ${incidentId}`)}`;

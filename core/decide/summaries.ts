@@ -2,7 +2,7 @@ import type { GroupSummary, Skipped } from '../alerts/alert.js';
 import { rulesOf } from '../model/known-rules.js';
 import type { GroupRecord } from '../model/record.js';
 import { groupOf, standingQuarantine } from '../model/record.js';
-import type { Entry } from '../model/record-index.js';
+import type { IndexEntry } from '../model/record-index.js';
 import { inListOrder } from '../policy/hold-reasons.js';
 import type { Policy } from '../policy/policy.js';
 import { policyFor } from '../policy/policy.js';
@@ -21,7 +21,7 @@ import { expiresAt, standingOf } from './incidents/standing.js';
 
 export type OpenIncident = GroupSummary & { since: string };
 
-export function entryOf({ value: record, etag = '' }: { value: GroupRecord; etag?: string }): Entry {
+export function entryOf({ value: record, etag = '' }: { value: GroupRecord; etag?: string }): IndexEntry {
   const { present, seen, incidents, watch, lastEventAt } = record;
   const fingerprints = present && { outline: outlineFingerprint(seen), detail: fingerprint(seen) };
   const goneAt = watch.absence?.state === 'gone' ? watch.absence.since : undefined;
@@ -41,12 +41,12 @@ export function entryOf({ value: record, etag = '' }: { value: GroupRecord; etag
 }
 
 /** An incident may have ended by time alone. That is too far off for a reminder, so the sweep sees to it. */
-export function mayHaveEnded(entry: Entry, { settings, now }: Context): boolean {
+export function mayHaveEnded(entry: IndexEntry, { settings, now }: Context): boolean {
   return endsByTimeAt(entry, settings) <= now;
 }
 
 /** Infinite for a group without an open incident. */
-export function endsByTimeAt({ openSince, flappingUntil = Infinity }: Entry, settings: Settings): number {
+export function endsByTimeAt({ openSince, flappingUntil = Infinity }: IndexEntry, settings: Settings): number {
   return Math.min(flappingUntil, openSince === undefined ? Infinity : expiresAt({ since: openSince }, settings));
 }
 

@@ -2,7 +2,7 @@ import { plainText } from '../alerts/plain-text.js';
 import { ACCOUNT_ID, REGION_NAME } from '../policy/match.js';
 import { GROUP_ID } from '../rules/group.js';
 import { MINUTE } from '../time.js';
-import { type Member, type Report, reportSchema } from './messages.js';
+import { type Member, type MemberReport, reportSchema } from './messages.js';
 
 // A message of the hub's queue. Whoever controls one member controls all of its events but the envelope's `account`.
 
@@ -10,7 +10,7 @@ import { type Member, type Report, reportSchema } from './messages.js';
 const CLOCK_ERROR = 5 * MINUTE;
 
 export type HubMessage =
-  | { kind: 'report'; member: Member; report: Report }
+  | { kind: 'report'; member: Member; report: MemberReport }
   /** The hub's own reminder to send what waits. An event cannot pass for it, since a sender writes only the detail. */
   | { kind: 'reminder' }
   | { kind: 'malformed'; why: string };
@@ -39,11 +39,11 @@ export function readHubMessage(body: string, now: number): HubMessage {
   return { kind: 'report', member: { account, region }, report };
 }
 
-function timesIn({ detail }: Report): (string | undefined)[] {
+function timesIn({ detail }: MemberReport): (string | undefined)[] {
   return [detail, ...(('digest' in detail && detail.digest?.groups) || [])].map(({ time }) => time);
 }
 
-function groupIdsIn({ detail }: Report): (string | null)[] {
+function groupIdsIn({ detail }: MemberReport): (string | null)[] {
   const about = 'groupId' in detail ? [detail, ...(detail.digest?.groups ?? [])] : [];
   const open = ('condition' in detail && detail.condition?.open) || [];
   return [...about, ...open].map(({ groupId }) => groupId);

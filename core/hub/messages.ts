@@ -68,7 +68,7 @@ export const reportSchema = z.discriminatedUnion('detail-type', [
   z.object({ 'detail-type': z.literal('Alarm'), detail: z.extend(alarmChangeSchema, from) }),
   z.object({ 'detail-type': z.literal('Heartbeat'), detail: z.extend(heartbeatSchema, from) }),
 ]);
-export type Report = z.infer<typeof reportSchema>;
+export type MemberReport = z.infer<typeof reportSchema>;
 
 /** One install of the organization. */
 export interface Member {

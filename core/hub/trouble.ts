@@ -30,7 +30,7 @@ const ALARMS = new Map([
 
 export function alarmAlert({ name, isRaised, time }: AlarmChange, member: Member, context: HubContext): Alert {
   const incidentId = `alarm-${hash(`${member.account} ${member.region} ${name}`)}`;
-  const install = `the install in ${placeOf(member)}`;
+  const install = `the install in ${placeText(member)}`;
   if (!isRaised)
     return { ...ending(incidentId, 'fixed', member, context), time, notes: [`${name} of ${install} has cleared.`] };
   const notes = [`${name} of ${install} is raised.`, ALARMS.get(name) ?? "Read the alarm's description in CloudWatch."];
@@ -41,13 +41,13 @@ export function troubleAlert({ kind, incidentId }: Trouble, record: InstallRecor
   const alert = { ...opening(incidentId, record, context), trouble: kind };
   if (!record.heartbeat) {
     const notes = [
-      `No install has reported from ${placeOf(record)}.`,
+      `No install has reported from ${placeText(record)}.`,
       'The account is in a unit that is to be watched. Until it has an install, nothing there is restored or alerted.',
     ];
     return { ...alert, severity: 'warning', notes };
   }
   const notes = [
-    `The install in ${placeOf(record)} has fallen silent.`,
+    `The install in ${placeText(record)} has fallen silent.`,
     `Its last heartbeat was at ${clockTime(record.heartbeat.time)}. It may be broken or deleted, or unable to reach the hub. An outage there may go unrestored and untold.`,
   ];
   return { ...alert, notes };
@@ -56,7 +56,7 @@ export function troubleAlert({ kind, incidentId }: Trouble, record: InstallRecor
 export function reportsAgain({ incidentId }: Trouble, member: Member, context: HubContext): Alert {
   return {
     ...ending(incidentId, 'fixed', member, context),
-    notes: [`The install in ${placeOf(member)} is reporting.`],
+    notes: [`The install in ${placeText(member)} is reporting.`],
   };
 }
 
@@ -66,7 +66,7 @@ export function leftBehind(
   member: Member,
   context: HubContext,
 ): Alert {
-  const notes = [`The install in ${placeOf(member)} that reported this is gone. What was wrong may still be.`];
+  const notes = [`The install in ${placeText(member)} that reported this is gone. What was wrong may still be.`];
   return { ...ending(incidentId, 'expired', member, context), groupId, groupName, notes };
 }
 
@@ -100,6 +100,6 @@ function ending(incidentId: string, how: Ending, member: Member, context: HubCon
   };
 }
 
-function placeOf({ account, region }: Member): string {
+function placeText({ account, region }: Member): string {
   return `${account}, ${region}`;
 }

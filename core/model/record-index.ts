@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 
-const entrySchema = z.object({
+const indexEntrySchema = z.object({
   /** Of the record that this entry sums up. */
   etag: z.string(),
   /** Fingerprints of the rules last seen. Absent until the group has a known good. */
@@ -17,7 +17,7 @@ const entrySchema = z.object({
   goneAt: z.optional(z.number()),
   lastEventAt: z.optional(z.number()),
 });
-export type Entry = z.infer<typeof entrySchema>;
+export type IndexEntry = z.infer<typeof indexEntrySchema>;
 
-export const indexSchema = z.object({ groups: z.record(z.string(), entrySchema) });
+export const indexSchema = z.object({ groups: z.record(z.string(), indexEntrySchema) });
 export type Index = z.infer<typeof indexSchema>;

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Report } from '../../core/hub/messages.js';
+import type { MemberReport } from '../../core/hub/messages.js';
 import { type Notification, notificationSchema } from '../../core/model/channel-state.js';
 import { isoTime, SECOND } from '../../core/time.js';
 import type { StackInfo } from '../aws/deployment.js';
@@ -16,7 +16,7 @@ interface Backlog {
 
 export interface ForwardServices extends Pick<StackInfo, 'stackName' | 'region' | 'version'> {
   /** Throws unless the hub's bus has taken it. */
-  tellHub(report: Report): Promise<void>;
+  tellHub(report: MemberReport): Promise<void>;
   status(): Promise<Status>;
   backlog: Backlog;
   clock: Clock;

@@ -1,5 +1,5 @@
 import { isFirstAllClear, readNews } from '../../core/channels/news.js';
-import { type Condition, MOST_LISTED, type Report } from '../../core/hub/messages.js';
+import { type Condition, type MemberReport, MOST_LISTED } from '../../core/hub/messages.js';
 import type { Notification } from '../../core/model/channel-state.js';
 import { SEVERITIES } from '../../core/policy/severity.js';
 import { isoTime } from '../../core/time.js';
@@ -12,7 +12,7 @@ import type { Status } from '../control/answers.js';
 export function reportOf(
   notification: Notification,
   { stackName, region }: Pick<StackInfo, 'stackName' | 'region'>,
-): Report | undefined {
+): MemberReport | undefined {
   const news = readNews(notification, stackName);
   const { alert, alarm, word } = news;
   // The hub works out the steps itself. Leaving them out makes room for the event's envelope.

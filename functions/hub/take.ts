@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import type { Alert } from '../../core/alerts/alert.js';
 import { fitsSns } from '../../core/alerts/sns-message.js';
 import type { InstallRecord } from '../../core/hub/install-record.js';
-import type { AlarmChange, Heartbeat, Member, Report } from '../../core/hub/messages.js';
+import type { AlarmChange, Heartbeat, Member, MemberReport } from '../../core/hub/messages.js';
 import { isOvertaken, openIn, withAlert } from '../../core/hub/open-incidents.js';
 import { claimable, idsIn, relayed, renamed } from '../../core/hub/relay.js';
 import { heard } from '../../core/hub/silence.js';
@@ -16,7 +16,7 @@ import { type HubServices, hubContextOf } from './services.js';
 
 // What the hub does with each kind of report. If it throws, the message comes again.
 
-export function take(services: HubServices, member: Member, report: Report, message: Message): Promise<void> {
+export function take(services: HubServices, member: Member, report: MemberReport, message: Message): Promise<void> {
   switch (report['detail-type']) {
     case 'Heartbeat':
       return takeHeartbeat(services, member, report.detail);

@@ -28,7 +28,7 @@ export async function watch(services: HubServices): Promise<void> {
   const { expected, listingError } = await expectedInstalls(services, stored);
   const [known, wanted] = [stored, expected].map((members) => new Set(members.map(installKey)));
 
-  const look = async (member: Member): Promise<void> => {
+  const watchInstall = async (member: Member): Promise<void> => {
     const key = installKey(member);
     const change = (record: InstallRecord): InstallRecord =>
       known?.has(key)
@@ -37,7 +37,7 @@ export async function watch(services: HubServices): Promise<void> {
     if ((await amend(services, member, change)).isRemoved) await services.bucket.delete(key);
   };
   const all = new Map([...stored, ...expected].map((member) => [installKey(member), member]));
-  await pMap(all.values(), (member) => look(member).catch(unreadable), {
+  await pMap(all.values(), (member) => watchInstall(member).catch(unreadable), {
     concurrency: S3_CONCURRENCY,
     stopOnError: false,
   });

@@ -1,14 +1,14 @@
 import pMap from 'p-map';
 import type { OpenIncident } from '../../core/decide/summaries.js';
 import { entryOf, incidentSummaries } from '../../core/decide/summaries.js';
-import type { Entry } from '../../core/model/record-index.js';
+import type { IndexEntry } from '../../core/model/record-index.js';
 import type { Services } from '../services.js';
 import { read, S3_CONCURRENCY, type Storage, UnreadableObject, write } from './objects.js';
 import { groupIdIn, RECORDS, readRecord } from './records.js';
 import { INDEX } from './shared.js';
 
 export interface RecordIndex {
-  entries: Map<string, Entry>;
+  entries: Map<string, IndexEntry>;
   unreadable: UnreadableObject[];
   /** Stores the entries as the index, if they differ from it. */
   saveIndex(): Promise<void>;
@@ -26,7 +26,7 @@ export async function recordIndex(storage: Storage): Promise<RecordIndex> {
   };
   const [index, objects] = await Promise.all([read(storage, INDEX).catch(setAside), storage.bucket.list(RECORDS)]);
   const cached = index?.value.groups ?? {};
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, IndexEntry>();
   const sumUp = async ({ key, etag }: { key: string; etag: string }): Promise<void> => {
     const groupId = groupIdIn(key);
     if (!groupId) return;

@@ -4,7 +4,7 @@ import { adopt } from '../../core/decide/judge.js';
 import { observe } from '../../core/decide/observe.js';
 import { entryOf, mayHaveEnded } from '../../core/decide/summaries.js';
 import { newRecord, wasCreated } from '../../core/model/record.js';
-import type { Entry } from '../../core/model/record-index.js';
+import type { IndexEntry } from '../../core/model/record-index.js';
 import { fingerprint, outlineFingerprint } from '../../core/rules/fingerprint.js';
 import { type Group, groupInfo } from '../../core/rules/group.js';
 import { DAY, MINUTE } from '../../core/time.js';
@@ -69,7 +69,7 @@ export async function compareGroups(
     await handToGuard(compared.filter(differs).map(({ id }) => id));
   }
 
-  const isOver = ([, { goneAt, dueAt }]: [string, Entry]): boolean => goneAt !== undefined && dueAt === undefined;
+  const isOver = ([, { goneAt, dueAt }]: [string, IndexEntry]): boolean => goneAt !== undefined && dueAt === undefined;
   await handToGuard([...unlisted].filter((each) => !isOver(each)).map(([groupId]) => groupId));
   // A deleted group's record waits a day for late events. Its snapshots stay until they expire.
   const expired = [...unlisted].filter(isOver).filter(([, { goneAt = 0 }]) => goneAt < clock.now() - DAY);
@@ -78,12 +78,12 @@ export async function compareGroups(
 }
 
 /** The record takes a group that exists for deleted, or its reminder never came. */
-function isBehind({ goneAt, dueAt }: Entry, now: number): boolean {
+function isBehind({ goneAt, dueAt }: IndexEntry, now: number): boolean {
   return goneAt !== undefined || (dueAt ?? now) < now - MINUTE;
 }
 
 /** Calls that the guard has noted meanwhile stay unjudged: they may be later than this read. */
-function firstSnapshot(services: Services, group: Group, hasRecord: boolean, context: Context): Promise<Entry> {
+function firstSnapshot(services: Services, group: Group, hasRecord: boolean, context: Context): Promise<IndexEntry> {
   return untilWritten(services, group.id, async (isFirst) => {
     const stored = isFirst && !hasRecord ? { value: newRecord(group.id) } : await readRecord(services, group.id);
     if (stored.value.present || wasCreated(stored.value)) return entryOf(stored);
