@@ -1,9 +1,10 @@
 import { HUB_NAME } from '../../core/hub-names.js';
 import type { SettingsInput } from '../../core/policy/settings.js';
+import { codeStackName } from '../../infra/code-names.js';
 import { parseSettings } from '../../infra/parse-settings.js';
 import type { Template } from '../stack/template.js';
 
-export interface Rollout {
+interface Rollout {
   /** In the order in which they are deployed. */
   stacks: { name: string; region: string; template: Template }[];
   /** What each code bucket holds, by key. */
@@ -23,7 +24,7 @@ async function renderAfresh(given: SettingsInput): Promise<Rollout> {
   const regions = settings.organization?.regions ?? [];
   const [hubRegion = ''] = regions;
   const stacks = [
-    ...regions.map((region) => ({ name: `SgGuardrailCode-${region}`, region, template: code })),
+    ...regions.map((region) => ({ name: codeStackName(region), region, template: code })),
     { name: HUB_NAME, region: hubRegion, template: hub },
     { name: ROLLOUT_NAME, region: hubRegion, template: rollout },
   ];
