@@ -17,14 +17,16 @@ type Credentials = { accessKeyId: string; secretAccessKey: string; sessionToken?
 const RENEW_BEFORE = 5 * MINUTE;
 
 /**
- * The user's own credentials, or with `--account` those of that member's operator role. Someone who is no operator, but
- * is signed in to that very account, goes on as they are. So an alert's line works for both.
+ * The user's own credentials, or with `--account` those of that member's operator role. Someone who is signed in to
+ * that very account goes on as they are, so an alert's line works for them too. With `isRoleEnough`, even they try the
+ * role first: the hub's account may be a member, and its operators may have no other right there.
  */
-export async function awsAccess({ account, ...options }: AccessOptions): Promise<AwsAccess> {
+export async function awsAccess({ account, ...options }: AccessOptions, isRoleEnough = false): Promise<AwsAccess> {
   const own = await ownAccess(options);
   if (account === undefined) return own;
   const operator = await callerIdentity(own);
   const [, partition, , , ownAccount] = operator.split(':');
+  if (ownAccount === account && !isRoleEnough) return own;
   const role = `arn:${partition}:iam::${account}:role/${operatorRoleName(own.region)}`;
 
   let latest: Credentials | undefined;

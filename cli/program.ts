@@ -41,7 +41,11 @@ export async function run(args: string[], streams: Streams, clock: Clock): Promi
     .version(manifest.version)
     .option('--profile <name>', 'the AWS profile')
     .option('--region <region>', 'the AWS region')
-    .option('--account <id>', 'a member of the organization; for replay from files, the account to pick', accountId)
+    .option(
+      '--account <id>',
+      'a member of the organization; for check and replay, the account that the files are about',
+      accountId,
+    )
     .option('--stack <name>', 'the stack, where a region has several installs')
     .option('--json', 'answer in JSON')
     .addHelpText('after', FOOTER)

@@ -30,7 +30,7 @@ export interface Session {
 }
 
 export async function openSession(options: GlobalOptions, terminal: Terminal, clock: Clock): Promise<Session> {
-  const access = await awsAccess(options);
+  const access = await awsAccess(options, true);
   const install = await findInstall(access, options.stack);
   const { profile, account, region, stack } = options;
   return {

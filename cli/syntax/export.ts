@@ -15,9 +15,11 @@ export function addExportCommand(program: Command, { exitWith, streams }: Runner
     .requiredOption('--out <folder>', 'where to write; an earlier export there is replaced')
     .option('--policy <file>', 'the settings to apply')
     .action(async (options, command) => {
-      const { json, stack, profile, region } = program.opts<GlobalOptions>();
+      const { json, stack, account, profile, region } = program.opts<GlobalOptions>();
       if (json) command.error('error: export has no JSON output');
       if (stack !== undefined) command.error('error: export takes no --stack: the names of its stacks are fixed');
+      if (account !== undefined)
+        command.error('error: export takes no --account: the credentials of the deploy choose it');
       await exitWith(
         (await import('../export/command.js')).runExport({ ...options, profile, region }, new Terminal(streams)),
       );

@@ -204,7 +204,7 @@ export const settingsSchema = z
     maintainers: z
       .array(maintainer)
       .default([])
-      .describe('Roles that may also write to the bucket, the queue and the topic: ARNs, with * as a wildcard.'),
+      .describe('Roles that may also write to the bucket, the queues and the topic: ARNs, with * as a wildcard.'),
     organization: organizationSchema.describe('Install in every account of these units, with one hub.').optional(),
     checks: checkChanges.default({}),
     overrides: z

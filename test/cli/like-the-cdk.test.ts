@@ -8,7 +8,8 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { awsAccess, needing } from '../../cli/account-access.js';
+import { awsAccess } from '../../cli/account-access.js';
+import { needing } from '../../cli/aws-access.js';
 import { awsConfig } from './aws-config.js';
 
 const PROFILES = `[default]

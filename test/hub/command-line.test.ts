@@ -39,6 +39,8 @@ it('--account works for operators and for the account itself, and says what is w
   expect(await onCall('explain orders-db --account 3333-4444-5555')).toMatchObject({ code: 0 });
   expect(await cli(shop, `status --account ${SHOP}`)).toMatchObject({ code: 0 });
 
+  expect(await onCall(`check --live --account ${ACCOUNT}`)).toMatchObject({ code: 0 });
+
   const refused = { code: 3, err: expect.stringContaining('organization.operators') };
   expect(await cli(payments, `status --account ${SHOP}`)).toMatchObject(refused);
   expect(await cli(org.hub, `status --account ${SHOP}`)).toMatchObject(refused);

@@ -317,7 +317,8 @@ describe('the command', () => {
   it.each([
     [[], 'or pass --live'],
     [['logs', '--live'], 'one of the two'],
-    [['--live', '--account', '111122223333'], 'cannot be used with'],
+    [['--live', '--listed-at', 'now'], 'cannot be used with'],
+    [['--live', '--account', '1111'], '12 digits'],
     [['--live', '--logs-until', 'now'], 'cannot be used with'],
     [['--live', '--policy', 'no-such.yaml'], 'no-such.yaml'],
     [['no-such-folder'], 'no-such-folder'],
