@@ -82,6 +82,7 @@ it.each([
   ['--region $(id) is not a region', 'cloudformation', '', ['--region', '$(id)']],
   ['--region does not apply to an organization', 'cloudformation', ORGANIZATION, ['--region', 'eu-west-1']],
   ["Set them in Terraform's provider", 'terraform', '', ['--region', 'eu-west-1']],
+  ['takes no --account', 'cloudformation', '', ['--account', '222233334444']],
   ['takes no --stack', 'cloudformation', '', ['--stack', 'Other']],
   ['no JSON output', 'cloudformation', '', ['--json']],
 ])('says %j, and writes nothing', async (message, format, settings, flags) => {
