@@ -1,6 +1,5 @@
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
-import type { Report } from '../../core/ledger/report.js';
 import { EXIT } from '../failure.js';
 import { findGroup } from '../groups.js';
 import { type PeriodOptions, periodOf } from '../ledger/period.js';
@@ -11,11 +10,7 @@ import { reportJson } from '../report/json.js';
 import { readReport } from '../report/read.js';
 import type { Session } from '../session.js';
 
-const WRITERS = {
-  html: (report: Report): Iterable<string> => [reportPage(report)],
-  csv: reportCsv,
-  json: reportJson,
-};
+const WRITERS = { html: reportPage, csv: reportCsv, json: reportJson };
 type Format = keyof typeof WRITERS;
 
 interface Options extends PeriodOptions {

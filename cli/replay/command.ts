@@ -51,15 +51,15 @@ export async function runReplay(
   const isExposure = (rule: Rule): boolean =>
     openToWorld([rule], settings.checks['open-to-world'], past.prefixLists).length > 0;
   const writers = {
-    text: () => `${replayText(result, file, picocolors.createColors(false)).join('\n')}\n`,
-    json: () => `${JSON.stringify(result, null, 2)}\n`,
+    text: () => [`${replayText(result, file, picocolors.createColors(false)).join('\n')}\n`],
+    json: () => [`${JSON.stringify(result, null, 2)}\n`],
     html: () => replayPage(result, stories, isExposure, file),
   };
   if (out !== undefined) {
-    await writeOut(out, [writers[format]()]);
+    await writeOut(out, writers[format]());
     terminal.note(`Wrote ${plainText(out)}: ${counted(result.incidents.length, 'incident')}.`);
   } else if (format === 'text') terminal.answer(result, (colours) => replayText(result, file, colours));
-  else await terminal.document([writers[format]()]);
+  else await terminal.document(writers[format]());
   return EXIT.ok;
 }
 

@@ -12,7 +12,7 @@ export function replayPage(
   stories: readonly GroupStory[],
   isExposure: (rule: Rule) => boolean,
   policy: string | undefined,
-): string {
+): Iterable<string> {
   const { account, region, since, until, warnings } = replay;
   const period = { since: Date.parse(since), until: Date.parse(until) };
   const groups = gravestFirst(stories.map((story) => pastTimeline(story, period, isExposure)));

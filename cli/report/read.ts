@@ -1,6 +1,7 @@
 import { clockTime } from '../../core/alerts/story.js';
 import { counted } from '../../core/counted.js';
 import { groupBy } from '../../core/group-by.js';
+import type { Entry } from '../../core/ledger/entry.js';
 import type { Report } from '../../core/ledger/report.js';
 import { timelineOf } from '../../core/ledger/timeline.js';
 import { gravestFirst, totalsOf } from '../../core/ledger/totals.js';
@@ -15,8 +16,8 @@ import type { PeriodOptions } from '../ledger/period.js';
 import { pagesOf } from '../pages.js';
 import type { Session } from '../session.js';
 
-/** A report is built in memory. This many rules take about a gigabyte. */
-const MOST_RULES = 3_000_000;
+/** A report is built in memory. At both limits it fits the 2 GB that Node allows itself on a machine of 8 GB. */
+const MOST = { entries: 400_000, rules: 2_500_000 };
 
 /** `isWhole` is false if part of the ledger could not be read. */
 export async function readReport(
@@ -26,13 +27,15 @@ export async function readReport(
 ): Promise<{ report: Report; isWhole: boolean }> {
   const { control, terminal, clock, install, access } = session;
   const pages: (LedgerPage & Cut)[] = [];
-  let [count, rules] = [0, 0];
+  const counts = { entries: 0, rules: 0 };
   for await (const page of pagesOf((nextToken) => control({ action: 'ledger', since, until, groupId, nextToken }))) {
     pages.push(page);
-    count += page.entries.length;
-    rules += page.entries.reduce((sum, { added, removed }) => sum + added.length + removed.length, 0);
-    if (rules > MOST_RULES) throw tooLarge(page.entries.at(-1)?.time ?? since);
-    if (page.nextToken) terminal.progress('Reading the ledger...', counted(count, 'line'));
+    counts.entries += page.entries.length;
+    counts.rules += page.entries.reduce((sum, entry) => sum + rulesIn(entry), 0);
+    for (const what of ['entries', 'rules'] as const) {
+      if (counts[what] > MOST[what]) throw tooLarge(what);
+    }
+    if (page.nextToken) terminal.progress('Reading the ledger...', counted(counts.entries, 'line'));
   }
   const entries = pages.flatMap((page) => page.entries).reverse();
   const exposures = new Set(pages.flatMap((page) => page.exposures));
@@ -55,8 +58,12 @@ export async function readReport(
   };
 }
 
-function tooLarge(reached: string): Failure {
-  const limit = MOST_RULES.toLocaleString('en-US');
-  const advice = `Name a group, or make one report from ${clockTime(reached)} on and others for the time before.`;
-  return new Failure(EXIT.badInput, `The changes of that period name more than the limit of ${limit} rules. ${advice}`);
+function rulesIn({ added, removed, requested = [], alert }: Entry): number {
+  return added.length + removed.length + requested.length + (alert?.lost.length ?? 0);
+}
+
+function tooLarge(what: keyof typeof MOST): Failure {
+  const limit = `${MOST[what].toLocaleString('en-US')} ${what}`;
+  const advice = 'Name a group, or give a shorter period with --since and --until.';
+  return new Failure(EXIT.badInput, `The ledger of that period has more than the limit of ${limit}. ${advice}`);
 }

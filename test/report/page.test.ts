@@ -8,6 +8,7 @@ import {
   group,
   largeReport,
   offices,
+  pageOf,
   replace,
   report,
   reportFilledWith,
@@ -20,7 +21,7 @@ const textOf = (page) =>
     .replace(/<(style|script)>.*?<\/\1>/gs, '')
     .replace(/<\/?(b|bdi|code|em|q|strong)>/g, '')
     .replace(/(<[^>]*>)+/g, ' ');
-const textOfChanges = (...changes) => textOf(reportPage(report([group('sg-1', 'db', { changes })])));
+const textOfChanges = (...changes) => textOf(pageOf(report([group('sg-1', 'db', { changes })])));
 
 it.each([
   'Changes 9 and 1 failed call Incidents 2 in 2 groups Restores 1 Minutes of lost traffic 5,760',
@@ -38,16 +39,16 @@ it.each([
   'Reason given: Moving to the new VPC',
   'Address 198.51.100.7',
 ])('the page says: %s', (words) => {
-  expect(textOf(reportPage(sampleReport()))).toContain(words);
+  expect(textOf(pageOf(sampleReport()))).toContain(words);
 });
 
 it('an empty report says so, and does not vouch for what was unreadable', () => {
-  expect(textOf(reportPage(report([])))).toContain('No changes and no incidents were found in this period.');
-  expect(textOf(reportPage(report([], { warnings: ['A day is missing.'] })))).toContain('in what could be read');
+  expect(textOf(pageOf(report([])))).toContain('No changes and no incidents were found in this period.');
+  expect(textOf(pageOf(report([], { warnings: ['A day is missing.'] })))).toContain('in what could be read');
 });
 
 it('two seconds of lost traffic do not read as none', () => {
-  expect(textOf(reportPage(report([], { totals: { lostSeconds: 2 } })))).toContain('traffic &lt; 0.1 2 s');
+  expect(textOf(pageOf(report([], { totals: { lostSeconds: 2 } })))).toContain('traffic &lt; 0.1 2 s');
 });
 
 it('a caller of another account is not mistaken for one of this account', () => {
@@ -57,7 +58,7 @@ it('a caller of another account is not mistaken for one of this account', () => 
 
 it('a hypothetical page claims no restore, and has its sections before the timelines', () => {
   const sections = [{ title: 'Who emptied groups', columns: ['Caller'], rows: [['bob']] }];
-  const text = textOf(reportPage(sampleReport(), { hypothetical: true, sections }));
+  const text = textOf(pageOf(sampleReport(), { hypothetical: true, sections }));
   expect(text).toMatch(/Would have restored 1 .* Who emptied groups Caller bob Timelines/);
   expect(text).toContain('failed-replace: would have been restored');
   expect(text).toContain('empty-group: would have been alerted');
@@ -88,7 +89,14 @@ describe('long lists of rules', () => {
   });
 
   it('a change takes about a kilobyte', () => {
-    expect(reportPage(largeReport(30)).length / (30 * 36)).toBeLessThan(1100);
+    expect(pageOf(largeReport(30)).length / (30 * 36)).toBeLessThan(1100);
+  });
+
+  it('a page comes in small parts, even where one group has all the changes', () => {
+    const changes = Array.from({ length: 3000 }, () => change('authorize', at(1), { added: offices(3) }));
+    const lengths = Array.from(reportPage(report([group('sg-1', 'db', { changes })])), ({ length }) => length);
+    expect(lengths.reduce((sum, length) => sum + length)).toBeGreaterThan(1_500_000);
+    expect(Math.max(...lengths)).toBeLessThan(200_000);
   });
 });
 
@@ -98,7 +106,7 @@ it('does not call a rule gone when later changes were not read', () => {
 });
 
 describe("users' text", () => {
-  const filledWith = (text) => reportPage(reportFilledWith(text), extrasFilledWith(text));
+  const filledWith = (text) => pageOf(reportFilledWith(text), extrasFilledWith(text));
   const skeleton = (page) => page.replace(/[^<>"']/g, '');
 
   it.each(['</title></script><img src=x onerror=alert(1)>', '" onfocus="alert(1)', "' x='", '<!--'])(

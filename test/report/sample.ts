@@ -1,3 +1,5 @@
+import { reportPage } from '../../cli/report/html/page.js';
+
 const ACCOUNT = '111122223333';
 const SINCE = Date.parse('2026-10-01T00:00:00Z');
 
@@ -160,3 +162,5 @@ export function reportFilledWith(text) {
 export function extrasFilledWith(text) {
   return { title: text, lead: text, sections: [{ title: text, text: [text], columns: [text], rows: [[text]] }] };
 }
+
+export const pageOf = (report, extras?) => [...reportPage(report, extras)].join('');

@@ -4,16 +4,15 @@ import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { reportPage } from '../../cli/report/html/page.js';
-import { extrasFilledWith, largeReport, report, reportFilledWith, sampleReport } from '../report/sample.js';
+import { extrasFilledWith, largeReport, pageOf, report, reportFilledWith, sampleReport } from '../report/sample.js';
 import { startChromium } from './chromium.js';
 import { scratchFolder } from './programs.js';
 
 const folder = scratchFolder();
 const REPORT = sampleReport();
-const SAMPLE = reportPage(REPORT);
+const SAMPLE = pageOf(REPORT);
 const PHONE = { viewport: { width: 360, height: 740 } };
-const filledWith = (text) => reportPage(reportFilledWith(text), extrasFilledWith(text));
+const filledWith = (text) => pageOf(reportFilledWith(text), extrasFilledWith(text));
 
 let browser: Browser;
 beforeAll(async () => {
@@ -49,7 +48,7 @@ it('opens with the totals, and asks for nothing but itself', async () => {
 });
 
 it('an empty report has no filter and no error', async () => {
-  const { page, complaints } = await open(reportPage(report([])));
+  const { page, complaints } = await open(pageOf(report([])));
   expect(await shown(page, 'form')).toEqual([]);
   expect(complaints).toEqual([]);
 });
@@ -71,7 +70,7 @@ it('filters by group and by caller, and says how many match', async () => {
 });
 
 it('filters 500 groups with 18,000 changes', async () => {
-  const { page } = await open(reportPage(largeReport(500)));
+  const { page } = await open(pageOf(largeReport(500)));
   await chooseCaller(page, 'user/alice');
   expect(await status(page)).toContain('50 of 500 groups, with 50 changes');
   await typeGroup(page, 'service-490');
@@ -184,5 +183,5 @@ it('is the same page when it comes from a minified bundle', async () => {
   const outfile = join(folder, 'page.mjs');
   const options = { bundle: true, minify: true, keepNames: true, platform: 'node', format: 'esm' };
   await build({ ...options, entryPoints: ['cli/report/html/page.ts'], outfile });
-  expect((await import(outfile)).reportPage(REPORT)).toBe(SAMPLE);
+  expect([...(await import(outfile)).reportPage(REPORT)].join('')).toBe(SAMPLE);
 });

@@ -1,4 +1,5 @@
 import { toolName } from '../../../core/alerts/story.js';
+import type { Report } from '../../../core/ledger/report.js';
 import type { Caller } from '../../../core/trail/call.js';
 import { type Content, html, type Markup, separated } from './markup.js';
 
@@ -13,18 +14,19 @@ export class Callers {
   readonly #ownArn: string;
   readonly #numbers = new Map<string, number>();
 
-  constructor(account: string) {
+  constructor({ account, groups }: Report) {
     this.#ownArn = `::${account}:`;
+    for (const deed of groups.flatMap(({ incidents, changes }) => [...incidents, ...changes])) {
+      const name = this.#nameOf(deed);
+      if (!this.#numbers.has(name)) this.#numbers.set(name, this.#numbers.size);
+    }
   }
 
-  numberOf(deed: Deed): number {
-    const name = this.#nameOf(deed);
-    const number = this.#numbers.get(name) ?? this.#numbers.size;
-    this.#numbers.set(name, number);
-    return number;
+  numberOf(deed: Deed): number | undefined {
+    return this.#numbers.get(this.#nameOf(deed));
   }
 
-  /** Those that have been numbered so far, by name. */
+  /** In the order of their names. */
   listed(): [name: string, number: number][] {
     return [...this.#numbers].sort(([one], [other]) => one.localeCompare(other, 'en'));
   }

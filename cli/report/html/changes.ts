@@ -3,7 +3,7 @@ import type { Change } from '../../../core/ledger/change.js';
 import { type Callers, callerFold } from './callers.js';
 import { changeRules, type Removals } from './change-rules.js';
 import { utcText } from './figures.js';
-import { type Content, html, type Markup, separated } from './markup.js';
+import { type Content, html, type Markup, type Pieces, separated } from './markup.js';
 
 /** A browser lays out only the lists near the screen, so a group with thousands of changes has several. */
 const LIST_LENGTH = 100;
@@ -25,14 +25,12 @@ export function tallyOf({ kind, error }: Change): string {
   return kind === 'operator' ? 'operator’s request' : 'change';
 }
 
-export function changeLists(changes: readonly Change[], callers: Callers): Content {
-  if (changes.length === 0) return undefined;
+export function* changeLists(changes: readonly Change[], callers: Callers): Pieces {
   const removals: Removals = new Map();
-  const items = changes.map((change) => changeItem(change, removals, callers));
-  const lists = Array.from({ length: Math.ceil(items.length / LIST_LENGTH) }, (_, position) =>
-    items.slice(position * LIST_LENGTH, (position + 1) * LIST_LENGTH),
-  );
-  return html`<div class="part"><h4>Changes</h4>${lists.map((list) => html`<ol class="changes">${list}</ol>`)}</div>`;
+  for (let start = 0; start < changes.length; start += LIST_LENGTH) {
+    const items = changes.slice(start, start + LIST_LENGTH).map((change) => changeItem(change, removals, callers));
+    yield html`<ol class="changes">${items}</ol>`;
+  }
 }
 
 function changeItem(change: Change, removals: Removals, callers: Callers): Markup {

@@ -5,7 +5,7 @@ import { Callers } from './callers.js';
 import { legend } from './chart.js';
 import { utcText } from './figures.js';
 import { FILTER_SCRIPT, filterForm } from './filter.js';
-import { type Content, html, inlineCode, type Markup } from './markup.js';
+import { type Content, html, inlineCode, inPieces, type Pieces } from './markup.js';
 import { type ExtraSection, extraSection } from './sections.js';
 import { STYLESHEET } from './stylesheet.js';
 import { timeline } from './timeline.js';
@@ -26,12 +26,15 @@ interface PageExtras {
 /** Beyond this many changes, the browser lays out only what is near the screen, and the scroll bar is an estimate. */
 const LONG_REPORT = 300;
 
-/** One HTML file that loads nothing else. */
-export function reportPage(report: Report, extras: PageExtras = {}): string {
+/** A stream takes a few long strings much faster than many short ones. */
+const PART_LENGTH = 64_000;
+
+/** One HTML file that loads nothing else. It comes a part at a time, since a region's is more than one string can hold. */
+export function* reportPage(report: Report, extras: PageExtras = {}): Generator<string> {
   const { title = 'Security group changes', lead, hypothetical, atLeast, sections = [] } = extras;
   const { account, region, since, until } = report;
   const wording = hypothetical ? HYPOTHETICAL : FACTUAL;
-  const page = html`
+  const page = inPieces`
     <!doctype html>
     <html lang="en">
       <head>
@@ -61,7 +64,14 @@ export function reportPage(report: Report, extras: PageExtras = {}): string {
         ${inlineCode('script', FILTER_SCRIPT)}
       </body>
     </html>`;
-  return `${page}\n`;
+  let part = '';
+  for (const piece of page) {
+    part += piece;
+    if (part.length < PART_LENGTH) continue;
+    yield part;
+    part = '';
+  }
+  yield `${part}\n`;
 }
 
 function contentPolicy(): string {
@@ -78,17 +88,18 @@ function warningBox(warnings: readonly string[]): Content {
     </section>`;
 }
 
-function timelines(report: Report, wording: Wording): Markup {
+function timelines(report: Report, wording: Wording): Content | Pieces {
   const { groups, warnings } = report;
   if (groups.length === 0) {
     const scope = warnings.length > 0 ? 'in what could be read of this period' : 'in this period';
     return html`<p class="empty">No changes and no incidents were found ${scope}.</p>`;
   }
-  const [axis, callers] = [axisOf(report), new Callers(report.account)];
-  // Before the form, which lists the callers that they name.
-  const drawn = groups.map((group) => timeline(group, axis, callers, wording));
+  const [axis, callers] = [axisOf(report), new Callers(report)];
+  function* drawn(): Pieces {
+    for (const group of groups) yield* timeline(group, axis, callers, wording);
+  }
   const isLong = groups.reduce((sum, { changes }) => sum + changes.length, 0) > LONG_REPORT;
-  return html`
+  return inPieces`
     <section class="timelines${isLong && ' long'}">
       <h2>Timelines</h2>
       <p class="note">
@@ -97,6 +108,6 @@ function timelines(report: Report, wording: Wording): Markup {
       </p>
       ${legend()}
       ${filterForm(groups, callers)}
-      ${drawn}
+      ${drawn()}
     </section>`;
 }

@@ -9,7 +9,7 @@ import { chart } from './chart.js';
 import { amountText } from './figures.js';
 import { gapList, gapSummary } from './gaps.js';
 import { incidentList } from './incidents.js';
-import { html, type Markup, separated } from './markup.js';
+import { html, inPieces, type Pieces, separated } from './markup.js';
 import type { Wording } from './wording.js';
 
 const NO_GROUP = 'All groups, or none named';
@@ -22,7 +22,7 @@ export function exposuresOf({ changes }: Timeline): number {
   return changes.reduce((sum, { openToWorld = [] }) => sum + openToWorld.length, 0);
 }
 
-export function timeline(group: Timeline, axis: Axis, callers: Callers, wording: Wording): Markup {
+export function timeline(group: Timeline, axis: Axis, callers: Callers, wording: Wording): Pieces {
   const { groupId, groupName, changes, incidents, gaps, lostSeconds } = group;
   const facts = [
     ...[...groupBy(changes, tallyOf)].map(([noun, { length }]) => amountText(length, noun)),
@@ -31,7 +31,7 @@ export function timeline(group: Timeline, axis: Axis, callers: Callers, wording:
     exposuresOf(group) > 0 && html`<strong>opened to the internet</strong>`,
   ];
   const summary = gapSummary(gaps);
-  return html`
+  return inPieces`
     <section class="group" data-name="${timelineName(group)}">
       <header>
         <h3><bdi>${groupName || groupId || NO_GROUP}</bdi>${groupName && groupId && html` <code>${groupId}</code>`}</h3>
@@ -40,6 +40,6 @@ export function timeline(group: Timeline, axis: Axis, callers: Callers, wording:
       </header>
       ${incidentList(incidents, callers, wording)}
       ${gapList(gaps)}
-      ${changeLists(changes, callers)}
+      ${changes.length > 0 && inPieces`<div class="part"><h4>Changes</h4>${changeLists(changes, callers)}</div>`}
     </section>`;
 }
