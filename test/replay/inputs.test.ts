@@ -95,6 +95,13 @@ describe('the logs', () => {
     expect(await read([folder, digest, logs])).toEqual(before);
   });
 
+  it('are read once, however often they are named and found', async () => {
+    const { folder, logs, groups } = await twoCalls();
+    const [name] = readdirSync(logs, { recursive: true }).filter((each) => each.endsWith('.gz'));
+    const one = join(logs, name);
+    expect(await read([one, folder, `${logs}/./${name}`, logs, groups])).toEqual(await read([folder]));
+  });
+
   it('count what is passed over, and the records of a global service force no choice', async () => {
     const { records, groups } = await twoCalls();
     const ours = records.map((record) => ({ ...record, awsRegion: 'eu-west-1' }));

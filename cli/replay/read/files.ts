@@ -38,9 +38,10 @@ export async function readFiles(
   const listings: Listing[] = [];
   const pages: string[] = [];
   let mayBeFiltered = false;
-  const files = filesAt(paths);
-  for (const [index, file] of files.entries()) {
-    if (index % FILES_A_STEP === 0) terminal.progress('Reading the logs', `${index + 1} of ${files.length} files`);
+  let [position, total] = [0, 0];
+  for (const _file of filesAt(paths)) total++;
+  for (const file of filesAt(paths)) {
+    if (position++ % FILES_A_STEP === 0) terminal.progress('Reading the logs', `${position} of ${total} files`);
     for (const content of naming(file.path, () => contentsOf(file))) {
       if ('records' in content) {
         tally.add(content.records, file.path);

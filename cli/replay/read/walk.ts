@@ -9,25 +9,32 @@ export interface FoundFile {
   isNamed: boolean;
 }
 
-/** The named files, and those below the named folders that are not hidden, each once. Throws `Failure`. */
-export function filesAt(paths: readonly string[]): FoundFile[] {
-  const files = new Map<string, FoundFile>();
+/**
+ * The named files, and those below the named folders that are not hidden, each once. They come one at a time, so that
+ * a trail of many files takes no more memory than one of few. Throws `Failure`.
+ */
+export function* filesAt(paths: readonly string[]): Generator<FoundFile> {
+  const named = new Map(paths.map((path) => [resolve(path), path]));
   const walked = new Set<string>();
-  const add = (path: string, isNamed: boolean): void => {
-    const stats = statsOf(path);
-    if (stats?.isDirectory()) walk(path);
-    else if (isNamed || (stats?.isFile() !== false && !files.has(resolve(path))))
-      files.set(resolve(path), { path, isNamed });
-  };
-  const walk = (folder: string): void => {
+
+  function* below(folder: string): Generator<FoundFile> {
     // A link may lead back to a folder above it.
     const real = realpathSync(folder);
     if (walked.has(real)) return;
     walked.add(real);
-    for (const name of naming(folder, () => namesIn(folder))) if (!name.startsWith('.')) add(join(folder, name), false);
-  };
-  for (const path of paths) add(path, true);
-  return [...files.values()];
+    for (const name of naming(folder, () => namesIn(folder))) {
+      const path = join(folder, name);
+      if (name.startsWith('.') || named.has(resolve(path))) continue;
+      const stats = statsOf(path);
+      if (stats?.isDirectory()) yield* below(path);
+      else if (stats?.isFile() !== false) yield { path, isNamed: false };
+    }
+  }
+
+  for (const path of named.values()) {
+    if (statsOf(path)?.isDirectory()) yield* below(path);
+    else yield { path, isNamed: true };
+  }
 }
 
 /** Undefined on any error, which reading the file then puts in words. */
