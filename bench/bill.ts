@@ -22,7 +22,7 @@ const settings = parseSettings({});
 export const SWEEPS = (DAYS * 24 * 60) / settings.sweepMinutes;
 
 /** In dollars, by what is paid for. */
-export type Bill = Record<string, number>;
+type Bill = Record<string, number>;
 
 /** What `times` repeats a month cost of what the account has just seen, once the history is full. */
 export function billOf(account: Account, times: number): Bill {

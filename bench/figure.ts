@@ -51,6 +51,10 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
+export function middle<Field extends string>(runs: readonly Record<Field, number>[], field: Field): number {
+  return median(runs.map((run) => run[field]));
+}
+
 /** Takes turns, so that a change in the machine's load falls on both. */
 export async function interleaved<Value>(
   rounds: number,
@@ -72,7 +76,6 @@ export interface Spent {
 
 /** Ten times the input may take ten times the time and the memory. */
 export function tenfold(what: string, [large, small]: [Spent[], Spent[]]): Figure[] {
-  const middle = (runs: Spent[], field: keyof Spent): number => median(runs.map((run) => run[field]));
   return [
     ratio(`${what}: time`, middle(large, 'cpuMs'), middle(small, 'cpuMs'), 'ms CPU', 10),
     ratio(`${what}: memory`, middle(large, 'peakMb'), middle(small, 'peakMb'), 'MB', 10),

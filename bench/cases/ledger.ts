@@ -8,7 +8,7 @@ import type { Account } from '../../sandbox/account.js';
 import type { Group } from '../../sandbox/group.js';
 import { ACCOUNT, principalArn, REGION } from '../../sandbox/identity.js';
 import { PERSONAS } from '../../sandbox/personas.js';
-import { type Figure, noted, number, ratio, type Spent, sum } from '../figure.js';
+import { type Figure, interleaved, middle, noted, number, ratio, type Spent, sum, tenfold } from '../figure.js';
 import { withAccount } from '../process/account.js';
 import { runCommand } from '../process/command.js';
 import { usageOf } from '../process/function-process.js';
@@ -19,6 +19,7 @@ const GROUPS = 500;
 const RULES = 10;
 const DAYS = 90;
 const A_MONTH = 3000;
+const ROUNDS = 3;
 
 interface Run extends Spent {
   elapsedMs: number;
@@ -83,41 +84,46 @@ async function measure(account: Account, args: string[], check: (output: string)
   };
 }
 
-function runsWith(changesAMonth: number): Promise<Record<string, Run>> {
-  return withAccount(async (account) => {
-    const groups = seedGroups(account, GROUPS, RULES);
-    const changes = (changesAMonth * DAYS) / 30;
-    await install(account);
-    await fillLedger(account, groups, changes);
-    account.clock.run();
-    const [groupId, ofGroup] = [groups[0]?.id ?? '', (2 * changes) / GROUPS];
-    const page = ['--out', scratchFile('report.html')];
-    const counts = (calls: number) => (html: string) => html.includes(`>${calls.toLocaleString('en-US')}<`);
-    return {
-      '`changes` for one group': await measure(
-        account,
-        ['changes', groupId, '--json'],
-        (json) => JSON.parse(json).changes.length === ofGroup,
-      ),
-      '`report` on one group': await measure(account, ['report', groupId, ...page], counts(ofGroup)),
-      '`report` on the region': await measure(account, ['report', ...page], counts(2 * changes)),
-    };
-  });
+type Commands = Record<string, () => Promise<Run>>;
+
+async function commandsIn(account: Account, changesAMonth: number): Promise<Commands> {
+  const groups = seedGroups(account, GROUPS, RULES);
+  const changes = (changesAMonth * DAYS) / 30;
+  await install(account);
+  await fillLedger(account, groups, changes);
+  account.clock.run();
+  const [groupId, ofGroup] = [groups[0]?.id ?? '', (2 * changes) / GROUPS];
+  const page = ['--out', scratchFile('report.html')];
+  const counts = (calls: number) => (html: string) => html.includes(`>${calls.toLocaleString('en-US')}<`);
+  return {
+    '`changes` for one group': () =>
+      measure(account, ['changes', groupId, '--json'], (json) => JSON.parse(json).changes.length === ofGroup),
+    '`report` on one group': () => measure(account, ['report', groupId, ...page], counts(ofGroup)),
+    '`report` on the region': () => measure(account, ['report', ...page], counts(2 * changes)),
+  };
 }
 
-export async function ledger(): Promise<Figure[]> {
-  const [usual, tenfold] = [await runsWith(A_MONTH), await runsWith(10 * A_MONTH)];
-  return Object.entries(usual).flatMap(([what, small]) => {
-    const large = tenfold[what] as Run;
-    const { elapsedMs, s3Requests, megabytes } = small;
-    return [
-      noted(
-        `${what}, 90 days of 3,000 changes a month`,
-        `${number(elapsedMs / 1000)} s elapsed; ${number(s3Requests)} S3 requests; ${number(megabytes)} MB written`,
-      ),
-      ratio(`${what}, ten times the changes: time`, large.cpuMs, small.cpuMs, 'ms CPU', 10),
-      ratio(`${what}, ten times the changes: S3 requests`, large.s3Requests, s3Requests, 'requests', 10),
-      ratio(`${what}, ten times the changes: memory`, large.peakMb, small.peakMb, 'MB', 10),
-    ];
-  });
+function figuresOf(what: string, [large, small]: [Run[], Run[]]): Figure[] {
+  const [seconds, requests] = [middle(small, 'elapsedMs') / 1000, middle(small, 's3Requests')];
+  return [
+    noted(
+      `${what}, 90 days of 3,000 changes a month`,
+      `${number(seconds)} s elapsed; ${number(requests)} S3 requests; ${number(middle(small, 'megabytes'))} MB written`,
+    ),
+    ...tenfold(`${what}, ten times the changes`, [large, small]),
+    ratio(`${what}, ten times the changes: S3 requests`, middle(large, 's3Requests'), requests, 'requests', 10),
+  ];
+}
+
+export function ledger(): Promise<Figure[]> {
+  return withAccount((usual) =>
+    withAccount(async (busy) => {
+      const [small, large] = [await commandsIn(usual, A_MONTH), await commandsIn(busy, 10 * A_MONTH)];
+      const figures: Figure[] = [];
+      for (const [what, run] of Object.entries(small)) {
+        figures.push(...figuresOf(what, await interleaved(ROUNDS, large[what] as typeof run, run)));
+      }
+      return figures;
+    }),
+  );
 }

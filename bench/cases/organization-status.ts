@@ -1,6 +1,6 @@
 import { PAYMENTS } from '../../sandbox/organization/landscape.js';
 import type { Organization } from '../../sandbox/organization/organization.js';
-import { exactly, type Figure, median, noted, number, ratio, type Spent, sum, tenfold } from '../figure.js';
+import { exactly, type Figure, middle, noted, number, ratio, type Spent, sum, tenfold } from '../figure.js';
 import { growFleet } from '../fleet.js';
 import { withOrganization } from '../process/account.js';
 import { runCommand } from '../process/command.js';
@@ -55,7 +55,6 @@ function runsWith(installs: number): Promise<Run[]> {
 
 export async function organizationStatus(): Promise<Figure[]> {
   const [large, small] = [await runsWith(1000), await runsWith(100)];
-  const middle = (runs: Run[], field: keyof Run): number => median(runs.map((run) => run[field]));
   const what = '`status --org`, 1,000 installs';
   return [
     noted(what, `${number(middle(large, 'elapsedMs') / 1000)} s elapsed`),

@@ -6,7 +6,7 @@ import { writeLogFile } from '../../sandbox/log-file.js';
 import { history } from './history.js';
 import { otherRecord } from './other-records.js';
 
-export interface LogSize {
+interface LogSize {
   files: number;
   recordsPerFile: number;
   /** How many of the records change a security group. */

@@ -1,6 +1,6 @@
 import { block, change, configured, plan, refers, unchanged } from './plans.js';
 
-export interface PlanSize {
+interface PlanSize {
   rules: number;
   groups: number;
   /** Pads the plan with resources of other types, to about this many megabytes more. */
