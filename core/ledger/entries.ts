@@ -6,8 +6,8 @@ import { distinct } from '../rules/diff.js';
 import { hash } from '../rules/fingerprint.js';
 import { DEFAULT_EGRESS, type Rule } from '../rules/rule.js';
 import { DAY, isoTime, wholeSecond } from '../time.js';
-import type { Caller, WatchedCall } from '../trail/call.js';
-import { roleOf } from '../trail/caller.js';
+import type { WatchedCall } from '../trail/call.js';
+import { statedCaller } from '../trail/caller.js';
 import type { Entry } from './entry.js';
 
 // What the ledger is told, as entries. The same news always gives the same id and time, so a repeat is recognized.
@@ -97,11 +97,6 @@ export function alertEntry(alert: Alert, name: string): Entry {
     why: sentences.slice(0, 5).join(' '),
     alert: { outcome, state, severity, ending, wouldRestore, noTrail, checks, holds, lost },
   };
-}
-
-function statedCaller(identity: string): Caller {
-  const arn = roleOf(identity);
-  return arn === identity ? { arn } : { arn, session: identity };
 }
 
 /** As a call would give them. */

@@ -47,3 +47,9 @@ function principal(identity: TrailRecord['userIdentity']): string {
 export function roleOf(arn: string): string {
   return arn.replace(ROLE_SESSION, 'arn:$1:iam::$2:role/$3');
 }
+
+/** Of the STS identity that a request gives as its sender. */
+export function statedCaller(identity: string): Caller {
+  const arn = roleOf(identity);
+  return arn === identity ? { arn } : { arn, session: identity };
+}

@@ -9,8 +9,8 @@ import { among, byKey, distinct, without } from '../../rules/diff.js';
 import { DIRECTIONS, inDirection, type Rule, ruleKey, ruleKeys } from '../../rules/rule.js';
 import { coveredBy } from '../../rules/traffic.js';
 import { SECOND, wholeSecond } from '../../time.js';
-import type { Call, Caller } from '../../trail/call.js';
-import { roleOf } from '../../trail/caller.js';
+import type { Call } from '../../trail/call.js';
+import { statedCaller } from '../../trail/caller.js';
 import type { Journal, NotedCall } from '../../trail/journal.js';
 import { journalOf } from '../call-memory.js';
 import type { Context } from '../context.js';
@@ -71,16 +71,11 @@ export function reportedCalls(
         ];
       },
     );
-    const caller = gone.flatMap(heardOf)[0]?.caller ?? statedCaller(report);
+    const caller = gone.flatMap(heardOf)[0]?.caller ?? { ...statedCaller(report.caller), tool: report.tool };
     return [...failures, { kind: 'authorize', result: 'ok', at: now, rules: added } satisfies Reported]
       .filter(({ rules }) => rules.length > 0)
       .map((call, position): Call => ({ ...call, id: `run-${now}-${direction}-${position}`, caller, reportedSince }));
   });
-}
-
-function statedCaller({ caller, tool }: Report): Caller {
-  const arn = roleOf(caller);
-  return arn === caller ? { arn, tool } : { arn, session: caller, tool };
 }
 
 /** The calls that have removed the rule, and those that have failed to add it since the deploy began. */
