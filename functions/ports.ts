@@ -84,6 +84,13 @@ export interface Queue<Message = Reminder> {
   send(message: Message, delaySeconds: number): Promise<void>;
 }
 
+/** What lies in a queue that should be empty. */
+export interface Undelivered {
+  queueUrl: string;
+  /** Null when SQS would not say. */
+  messages: number | null;
+}
+
 export interface Topic {
   publish(alert: Alert): Promise<void>;
 }

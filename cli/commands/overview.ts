@@ -32,7 +32,8 @@ export async function overview(options: GlobalOptions, terminal: Terminal, clock
   terminal.answer(answer, (colours) =>
     overviewLines(answer, { ...options, region: access.region }, clock.now(), colours),
   );
-  const { installs, isWatching, listingError, unreadable } = answer;
-  const isWorking = isWatching && !listingError && unreadable.length === 0 && isHeard(answer);
+  const { installs, isWatching, listingError, unreadable, deadLetters } = answer;
+  const isWorking =
+    isWatching && !listingError && unreadable.length === 0 && deadLetters.messages === 0 && isHeard(answer);
   return isWorking && installs.length > 0 && installs.every(({ state }) => state === 'ok') ? EXIT.ok : EXIT.attention;
 }

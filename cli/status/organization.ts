@@ -11,8 +11,12 @@ import { flagsText } from '../text/commands.js';
 import { row } from '../text/row.js';
 import { groupText } from '../text/rules.js';
 import { momentText, relativeText } from '../text/times.js';
+import { undeliveredLines } from './undelivered.js';
 
 const INCIDENTS_SHOWN = 5;
+
+const DEAD_LETTERS =
+  "that the hub gave up on. Members' alerts may be among them, so read or redrive them before you purge this queue:";
 
 const MEANINGS: Partial<Record<InstallStatus['state'], string>> = {
   silent: 'It has stopped reporting, so what is open there is not known.',
@@ -42,6 +46,7 @@ export function overviewLines(
     `${bold('The organization')}, from its hub in ${region}`,
     row('Version', plainText(answer.version)),
     ...audienceLines(answer, now, colours),
+    ...undeliveredLines('Dead letters', answer.deadLetters, DEAD_LETTERS, colours),
     row('Last watch', isWatching ? watch : red(`${watch}: an account without an install may not be listed`)),
     ...(listingError ? [row('Accounts', red(`could not be listed. ${plainText(listingError)}`))] : []),
     ...answer.unreadable.map((key) => row('Unreadable', red(plainText(key)))),

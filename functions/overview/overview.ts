@@ -5,6 +5,7 @@ import { longestSilence } from '../../core/hub/silence.js';
 import { isoTime } from '../../core/time.js';
 import type { Status } from '../control/answers.js';
 import { failingChannels, subscriptionCount, suspendedEmails } from '../control/audience.js';
+import type { Undelivered } from '../ports.js';
 import type { SweepServices } from '../services.js';
 import { INSTALLS, installOf, memberIn, WATCH_STATE } from '../store/installs.js';
 import { find, ifUnreadable, S3_CONCURRENCY, tolerantReader } from '../store/objects.js';
@@ -21,10 +22,15 @@ export interface Overview
   isWatching: boolean;
   /** Why the organization's accounts could not be listed. */
   listingError?: string;
+  /** What the hub gave up on, which may be members' alerts. */
+  deadLetters: Undelivered;
   installs: InstallStatus[];
 }
 
-export type OverviewServices = Pick<SweepServices, 'settings' | 'version' | 'bucket' | 'clock' | 'subscriptions'>;
+export interface OverviewServices
+  extends Pick<SweepServices, 'settings' | 'version' | 'bucket' | 'clock' | 'subscriptions'> {
+  deadLetters(): Promise<Undelivered>;
+}
 
 const requestSchema = z.strictObject({
   action: z.literal('status'),
@@ -44,10 +50,11 @@ export async function overview(services: OverviewServices, payload: unknown): Pr
   const { settings, version, clock } = services;
   const unreadable: string[] = [];
   const readOrNote = tolerantReader(services, unreadable);
-  const [state, subscriptions, failing, page] = await Promise.all([
+  const [state, subscriptions, failing, deadLetters, page] = await Promise.all([
     readOrNote(WATCH_STATE),
     subscriptionCount(services),
     failingChannels(services, readOrNote),
+    services.deadLetters(),
     installsAfter(services, request.nextToken, unreadable),
     readOrNote(HELD),
   ]);
@@ -60,6 +67,7 @@ export async function overview(services: OverviewServices, payload: unknown): Pr
     subscriptions,
     suspendedEmails: suspendedEmails(state.emails),
     failingChannels: failing,
+    deadLetters,
     unreadable,
     ...page,
   };

@@ -133,8 +133,9 @@ function permitHub(role: IRole, { bucket, queue, deadLetters, topic }: StackPart
   );
 }
 
-function permitOverview(role: IRole, { bucket, topic }: StackParts): void {
+function permitOverview(role: IRole, { bucket, topic, deadLetters }: StackParts): void {
   allow(role, ['s3:ListBucket'], [bucket.bucketArn]);
   allow(role, ['s3:GetObject'], objectsIn(bucket, 'installs', 'state', 'channels/state'));
   allow(role, ['sns:ListSubscriptionsByTopic'], [topic.topicArn]);
+  allow(role, ['sqs:GetQueueAttributes'], [deadLetters.queueArn]);
 }

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { cli, printed } from '../cli/shell.js';
-import { ACCOUNT, REGION } from '../fresh-account.js';
+import { ACCOUNT, faults, REGION } from '../fresh-account.js';
 import { ANALYTICS, PAYMENTS, SHOP } from '../fresh-organization.js';
 import { outageIn, rolledOut } from './rolled-out.js';
 
@@ -19,6 +19,36 @@ it('status --org shows every install, the worst first, without a call to a membe
   const closer = await onCall(printed(out, 'one install'));
   expect(closer.out).toContain(`in account ${SHOP}, ${REGION}`);
   expect(printed(closer.out, 'To put it right')).toMatch(new RegExp(`^restore inc-\\w+ --account ${SHOP} --region`));
+});
+
+it("status --org is not green until the hub's dead letters are gone", async () => {
+  const { org, shop, onCall } = await rolledOut();
+  await org.putEvent(shop, 'Alert', { findings: 'none' });
+  await org.putEvent(shop, 'Alert', { findings: 'none either' });
+  await org.settle();
+  org.forget();
+  const { code, out } = await onCall('status --org');
+  expect(org.requests().filter(({ identity }) => (identity.account ?? ACCOUNT) !== ACCOUNT)).toEqual([]);
+  expect(code).toBe(1);
+  expect(out).toMatch(/Dead letters +2 messages.* redrive .*\n +http\S+DeadLetters\w*\n.*Installs +2: 2 ok/s);
+
+  const deadLetters = async () => JSON.parse((await onCall('status --org --json')).out).deadLetters;
+  const queue = org.hub.deployed.deadLetterQueues.find(({ messages }) => messages.length > 0);
+  const beingRead = queue.receive(10, 60);
+  expect(await deadLetters()).toEqual({ messages: 2, queueUrl: expect.stringContaining('DeadLetters') });
+
+  for (const { receiptHandle } of beingRead) queue.delete(receiptHandle);
+  expect(await deadLetters()).toMatchObject({ messages: 0 });
+  expect(await onCall('status --org')).toMatchObject({ code: 0, out: expect.not.stringContaining('Dead letters') });
+});
+
+it("status --org still lists the installs, and is not green, when the hub's dead letters cannot be counted", async () => {
+  const { org, onCall } = await rolledOut();
+  org.hub.intercept({ who: 'overview', service: 'sqs' }, faults.refuse('AccessDenied', 403), { times: Infinity });
+  expect(await onCall('status --org')).toMatchObject({
+    code: 1,
+    out: expect.stringMatching(/Dead letters +could not be counted.*Installs +2: 2 ok/s),
+  });
 });
 
 it('status --org reads a thousand and one installs in two pages', async () => {

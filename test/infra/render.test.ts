@@ -194,7 +194,13 @@ describe('the hub', () => {
       's3:ListBucket',
       's3:GetObject',
       'sns:ListSubscriptionsByTopic',
+      'sqs:GetQueueAttributes',
     ]);
+    expect(statementsOf(hub, 'Overview')).toContainEqual({
+      Effect: 'Allow',
+      Action: 'sqs:GetQueueAttributes',
+      Resource: resource(hub, 'AWS::SQS::Queue', 'DeadLetters').arn,
+    });
   });
 
   it('refuses other writers, and keeps its bucket', () => {
