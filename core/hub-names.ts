@@ -9,6 +9,7 @@ export const HUB_BUS = 'sg-guardrail';
 export const EVENT_SOURCE = 'sg-guardrail';
 
 export const MEMBER_CONTROL_FUNCTION = `${INSTALL_NAME}-control`;
+export const FORWARD_FUNCTION = `${INSTALL_NAME}-forward`;
 export const OVERVIEW_FUNCTION = `${HUB_NAME}-overview`;
 
 /** IAM's names are the same in every region, so each region's install has a role of its own. */

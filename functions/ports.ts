@@ -101,11 +101,23 @@ export interface SubscriptionCount {
   pending: number;
   /** The channels get only some alerts, so their subscription is not among the `confirmed`. */
   partialChannels?: boolean;
+  /** Only in a member. On call listens at its hub, so no subscription but the forward function's is counted. */
+  hub?: Forwarding['hub'];
+}
+
+export interface ListedSubscription extends Subscription {
+  functionArn?: string;
 }
 
 export interface Subscriptions {
   topicArn: string;
-  list(): Promise<Subscription[]>;
+  list(): Promise<ListedSubscription[]>;
+}
+
+/** How a member's alerts get to its hub. */
+export interface Forwarding {
+  hub: { account: string; region: string };
+  functionArn: string;
 }
 
 export interface TrailStatus {

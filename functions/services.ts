@@ -1,7 +1,7 @@
 import type { ChannelResult, ChannelTest } from '../core/channels/channel-test.js';
 import type { Context } from '../core/decide/context.js';
 import type { Settings } from '../core/policy/settings.js';
-import type { Bucket, Clock, Ec2, LedgerNews, Log, Queue, Subscriptions, Topic, Trails } from './ports.js';
+import type { Bucket, Clock, Ec2, Forwarding, LedgerNews, Log, Queue, Subscriptions, Topic, Trails } from './ports.js';
 
 /** What a handler is given. Only the entry files make these. */
 export interface Services {
@@ -30,6 +30,8 @@ export interface SweepServices extends Services {
   version: string;
   trails: Trails;
   subscriptions: Subscriptions;
+  /** Set in a member's control and reader functions. */
+  forwarding?: Forwarding;
 }
 
 export interface ControlServices extends SweepServices {

@@ -1,5 +1,6 @@
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
+import { FORWARD_FUNCTION } from '../../core/hub-names.js';
 import { destinationName } from '../../core/policy/routes.js';
 import type { Status } from '../../functions/control/answers.js';
 import type { SubscriptionCount } from '../../functions/ports.js';
@@ -10,7 +11,12 @@ import { momentText } from './times.js';
 /** Completes "Alerts …". */
 export function audienceText(subscriptions: SubscriptionCount | null, { red, yellow }: Colours): string {
   if (!subscriptions) return `${yellow('unknown')}. The topic's subscriptions could not be read.`;
-  const { confirmed, pending, partialChannels } = subscriptions;
+  const { confirmed, pending, partialChannels, hub } = subscriptions;
+  if (hub) {
+    return confirmed > 0
+      ? plainText(`go to the hub in account ${hub.account}, ${hub.region}.`)
+      : `${red('DO NOT REACH THE HUB')}. Subscribe the function ${FORWARD_FUNCTION} to this install's topic again.`;
+  }
   const waiting = `${counted(pending, 'subscription')} still to be confirmed, by the link in SNS's e-mail.`;
   if (confirmed > 0) return `go to ${counted(confirmed, 'subscription')}.${pending > 0 ? ` ${yellow(waiting)}` : ''}`;
   const which = partialChannels ? 'that no pager, route or Security Hub takes ' : '';

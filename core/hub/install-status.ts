@@ -47,7 +47,7 @@ function problemsOf(condition: Condition | undefined): string[] {
   const { logging, isHeard, unreadable } = condition;
   return [
     ...(logging === false ? ['No trail is logging there.'] : []),
-    ...(isHeard ? [] : ["Its topic has lost the forward function's subscription, so its alerts go nowhere."]),
+    ...(isHeard ? [] : ["Its topic has lost the forward function's subscription, so its alerts do not reach the hub."]),
     ...(unreadable > 0 ? [`It cannot read ${counted(unreadable, 'stored object')}.`] : []),
   ];
 }

@@ -1,6 +1,5 @@
 import { paginateListSubscriptionsByTopic, SNSClient } from '@aws-sdk/client-sns';
-import type { Subscription } from '../../core/decide/suspended-emails.js';
-import type { Subscriptions } from '../ports.js';
+import type { ListedSubscription, Subscriptions } from '../ports.js';
 import { failingFast } from './client-options.js';
 import type { Deployment } from './deployment.js';
 
@@ -9,12 +8,16 @@ export function awsSubscriptions({ region, topicArn }: Pick<Deployment, 'region'
   return {
     topicArn,
     async list() {
-      const all: Subscription[] = [];
+      const all: ListedSubscription[] = [];
       for await (const page of paginateListSubscriptionsByTopic({ client }, { TopicArn: topicArn })) {
         for (const { SubscriptionArn: arn = '', Protocol = '', Endpoint } of page.Subscriptions ?? []) {
           // In place of an ARN, SNS says `PendingConfirmation`, or `Deleted` for an address that has unsubscribed.
           const state = arn.startsWith('arn:') ? 'confirmed' : arn === 'PendingConfirmation' ? 'pending' : 'deleted';
-          all.push({ state, email: Protocol.startsWith('email') ? Endpoint : undefined });
+          all.push({
+            state,
+            email: Protocol.startsWith('email') ? Endpoint : undefined,
+            functionArn: Protocol === 'lambda' ? Endpoint : undefined,
+          });
         }
       }
       return all;

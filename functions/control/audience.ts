@@ -16,10 +16,13 @@ import type { Status } from './answers.js';
 export async function subscriptionCount({
   subscriptions,
   settings,
-}: Pick<SweepServices, 'subscriptions' | 'settings'>): Promise<SubscriptionCount | null> {
+  forwarding,
+}: Pick<SweepServices, 'subscriptions' | 'settings' | 'forwarding'>): Promise<SubscriptionCount | null> {
   const listing = await subscriptions.list().catch(() => undefined);
-  const count = (wanted: Subscription['state']): number => listing?.filter(({ state }) => state === wanted).length ?? 0;
   if (!listing) return null;
+  const counting = listing.filter(({ functionArn }) => !forwarding || functionArn === forwarding.functionArn);
+  const count = (wanted: Subscription['state']): number => counting.filter(({ state }) => state === wanted).length;
+  if (forwarding) return { confirmed: count('confirmed'), pending: count('pending'), hub: forwarding.hub };
   const destinations = destinationsOf(settings);
   const isPartial = destinations.length > 0 && !destinations.some(getsEverything);
   const confirmed = Math.max(count('confirmed') - Number(isPartial), 0);

@@ -2,9 +2,9 @@ import { Duration, Stack } from 'aws-cdk-lib';
 import { AccountPrincipal, Role } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
-import { HUB_BUS, operatorRoleName } from '../../core/hub-names.js';
+import { FORWARD_FUNCTION, HUB_BUS, operatorRoleName } from '../../core/hub-names.js';
 import type { Organization } from '../../core/policy/organization.js';
-import type { ForwardVariable } from '../../functions/aws/deployment.js';
+import type { ForwardVariable, MemberVariable } from '../../functions/aws/deployment.js';
 import { hubRegion } from '../regions.js';
 import { createRole } from './function-factory.js';
 import type { Functions } from './functions.js';
@@ -23,7 +23,7 @@ export interface Membership {
 export function addForwarding(
   scope: Construct,
   { topic, key }: Parts,
-  { create, sweep, reader }: Functions,
+  { create, sweep, control, reader }: Functions,
   { organization, hubAccount }: Membership,
 ): void {
   const region = hubRegion(organization);
@@ -41,18 +41,24 @@ export function addForwarding(
 
   const forward = create('forward', role, {
     description: "sg-guardrail: sends alerts, alarms and a heartbeat to the organization's hub",
+    // The reader looks for its subscription, and the two functions cannot refer to each other.
+    functionName: FORWARD_FUNCTION,
     memorySize: 256,
     timeout: Duration.minutes(1),
     deadLetterQueue: backlog,
   });
+  const shared = { HUB_ACCOUNT: hubAccount, HUB_REGION: region } satisfies Record<MemberVariable, string>;
   const variables = {
+    ...shared,
     HUB_BUS_ARN: busArn,
-    HUB_REGION: region,
     HUB_BACKLOG_URL: backlog.queueUrl,
     READER_FUNCTION_NAME: reader.functionName,
   } satisfies Record<ForwardVariable, string>;
   for (const [name, value] of Object.entries(variables)) forward.addEnvironment(name, value);
   subscribeFunction(scope, topic, forward, backlog);
+
+  for (const answersStatus of [control, reader])
+    for (const [name, value] of Object.entries(shared)) answersStatus.addEnvironment(name, value);
 
   // The CDK's own destination would grant a wildcard over the function's versions too.
   sweep.configureAsyncInvoke({ onSuccess: { bind: () => ({ destination: forward.functionArn }) } });

@@ -20,6 +20,8 @@ export interface Subscription {
   filter?: Pattern;
   /** Only for the protocol `email`. */
   email?: string;
+  /** Only for the protocol `lambda`. */
+  functionArn?: string;
   /** The address has not been confirmed, or SNS has suspended it. */
   pending?: boolean;
   deliver(notification: Notification): void;
@@ -71,9 +73,9 @@ export class Sns implements Service {
     },
 
     ListSubscriptionsByTopic: ({ TopicArn = '', NextToken = '0' }: ListSubscriptionsByTopicInput): object => {
-      const all = this.#subscriptions(TopicArn).map(({ pending, email }, position) => ({
+      const all = this.#subscriptions(TopicArn).map(({ pending, email, functionArn }, position) => ({
         Protocol: email ? 'email' : 'lambda',
-        Endpoint: email,
+        Endpoint: email ?? functionArn,
         SubscriptionArn: pending ? 'PendingConfirmation' : `${TopicArn}:${position}`,
       }));
       const end = Number(NextToken) + PAGE_SIZE;

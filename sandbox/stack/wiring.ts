@@ -118,6 +118,7 @@ export function wireSubscriptions(template: ResolvedTemplate, cloud: Cloud): voi
       checkMayDeliver(template, cloud, 'sns.amazonaws.com', TopicArn, RedrivePolicy.deadLetterTargetArn);
     sns.topics.get(TopicArn)?.push({
       filter: FilterPolicy,
+      functionArn: Endpoint,
       deliver: (notification) => lambda.invokeLater(lambda.function(Endpoint), JSON.stringify(snsEvent(notification))),
     });
   }
