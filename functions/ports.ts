@@ -118,6 +118,8 @@ export interface Subscriptions {
 export interface Forwarding {
   hub: { account: string; region: string };
   functionArn: string;
+  /** What the hub has not taken. */
+  backlog(): Promise<Undelivered>;
 }
 
 export interface TrailStatus {

@@ -6,12 +6,16 @@ import { findGroup } from '../groups.js';
 import { pagesOf } from '../pages.js';
 import { type Session, whereText } from '../session.js';
 import { openLines } from '../status/open.js';
+import { undeliveredLines } from '../status/undelivered.js';
 import type { Colours } from '../terminal.js';
 import { audienceLines, isHeard } from '../text/audience.js';
 import { pauseText } from '../text/pauses.js';
 import { row } from '../text/row.js';
 import { accessText, countsText, groupText } from '../text/rules.js';
 import { momentText } from '../text/times.js';
+
+const HUB_BACKLOG =
+  "that the hub has not taken. The forward function's log says why, and each sweep tries again from this queue:";
 
 export async function status(session: Session, group: string | undefined): Promise<number> {
   const answer = await readStatus(session, group === undefined ? undefined : await findGroup(session, group));
@@ -23,7 +27,8 @@ export async function status(session: Session, group: string | undefined): Promi
     '',
     ...openLines(session, answer, colours),
   ]);
-  const isWorking = answer.trail.logging !== false && isHeard(answer);
+  const hasBacklog = answer.hubBacklog !== undefined && answer.hubBacklog.messages !== 0;
+  const isWorking = answer.trail.logging !== false && isHeard(answer) && !hasBacklog;
   const faults =
     answer.open.length + answer.openNotShown + answer.unreadable.length + (answer.group?.missing.length ?? 0);
   return isWorking && faults === 0 ? EXIT.ok : EXIT.attention;
@@ -40,7 +45,7 @@ async function readStatus({ control }: Session, groupId: string | undefined): Pr
 
 function installLines(answer: Status, now: number, colours: Colours): string[] {
   const { green, red, yellow } = colours;
-  const { trail, breaker } = answer;
+  const { trail, breaker, hubBacklog } = answer;
   const logging = trail.logging === null ? yellow('unknown') : trail.logging ? green('logging') : red('NOT LOGGING');
   const restores = `${breaker.restoredInLastHour} in the last hour, of ${breaker.limit} allowed`;
   return [
@@ -48,6 +53,7 @@ function installLines(answer: Status, now: number, colours: Colours): string[] {
     row('Version', plainText(`${answer.version}, with settings ${answer.settingsVersion}`)),
     row('Trail', `${logging}. ${plainText(trail.detail)}`),
     ...audienceLines(answer, now, colours),
+    ...(hubBacklog ? undeliveredLines('Not forwarded', hubBacklog, HUB_BACKLOG, colours) : []),
     row('Last event', momentText(answer.lastEvent, now)),
     row('Last sweep', momentText(answer.lastSweep, now)),
     row(

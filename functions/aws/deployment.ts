@@ -39,10 +39,10 @@ export type DeploymentVariable =
   StackVariable | 'LEDGER_QUEUE_URL' | 'CONTROL_FUNCTION_NAME' | 'GUARD_ROLE_ARN' | 'CONTROL_ROLE_ARN';
 
 /** Only a member has these, in the functions that forward its alerts or tell its status. */
-export type MemberVariable = 'HUB_ACCOUNT' | 'HUB_REGION';
+export type MemberVariable = 'HUB_ACCOUNT' | 'HUB_REGION' | 'HUB_BACKLOG_URL';
 
 /** Only a member's `forward` function has all of these. */
-export type ForwardVariable = MemberVariable | 'HUB_BUS_ARN' | 'HUB_BACKLOG_URL' | 'READER_FUNCTION_NAME';
+export type ForwardVariable = MemberVariable | 'HUB_BUS_ARN' | 'READER_FUNCTION_NAME';
 
 /**
  * Lies beside the bundle, since settings can outgrow Lambda's 4 kB of environment. A value that only CloudFormation

@@ -10,7 +10,7 @@ import type { Severity } from '../../core/policy/severity.js';
 import type { Diff } from '../../core/rules/diff.js';
 import type { Direction, Rule } from '../../core/rules/rule.js';
 import type { Caller } from '../../core/trail/call.js';
-import type { SubscriptionCount, TrailStatus } from '../ports.js';
+import type { SubscriptionCount, TrailStatus, Undelivered } from '../ports.js';
 import type { Swept } from '../sweep/swept.js';
 import type { ChangesPage, LedgerPage, Shown } from './ledger-answers.js';
 
@@ -206,6 +206,8 @@ export interface Status {
   suspendedEmails: string[];
   /** The channels that have not taken a message. `why` is their last answer. */
   failingChannels: { channel: ChannelId; secret?: string; since: string; why: string; waiting: number }[];
+  /** Only in a member: the alerts and alarms that its hub has not taken. */
+  hubBacklog?: Undelivered;
   /** Keys of stored objects that are corrupt or of a newer format. */
   unreadable: string[];
   group?: GroupStatus;

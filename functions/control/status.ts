@@ -31,7 +31,7 @@ export async function status(services: SweepServices, { groupId, nextToken }: Re
   const unreadable: string[] = [];
   const readShared = tolerantReader(services, unreadable);
   const trailRead = services.trails.status();
-  const [records, pauses, breaker, sweeps, trail, subscriptions, failing, group] = await Promise.all([
+  const [records, pauses, breaker, sweeps, trail, subscriptions, failing, hubBacklog, group] = await Promise.all([
     recordIndex(services),
     readShared(PAUSES),
     readShared(BREAKER),
@@ -39,6 +39,7 @@ export async function status(services: SweepServices, { groupId, nextToken }: Re
     trailRead,
     subscriptionCount(services),
     failingChannels(services, readShared),
+    services.forwarding?.backlog(),
     groupId ? trailRead.then((trail) => groupStatus(services, groupId, trail)) : undefined,
   ]);
   requireOwnRecords(sweeps, services);
@@ -66,6 +67,7 @@ export async function status(services: SweepServices, { groupId, nextToken }: Re
     subscriptions,
     suspendedEmails: suspendedEmails(sweeps.emails),
     failingChannels: failing,
+    hubBacklog,
     unreadable: [...unreadable, ...records.unreadable.map(({ key }) => key)],
     group: group?.status,
   };

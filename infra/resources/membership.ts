@@ -47,18 +47,22 @@ export function addForwarding(
     timeout: Duration.minutes(1),
     deadLetterQueue: backlog,
   });
-  const shared = { HUB_ACCOUNT: hubAccount, HUB_REGION: region } satisfies Record<MemberVariable, string>;
+  const shared = { HUB_ACCOUNT: hubAccount, HUB_REGION: region, HUB_BACKLOG_URL: backlog.queueUrl } satisfies Record<
+    MemberVariable,
+    string
+  >;
   const variables = {
     ...shared,
     HUB_BUS_ARN: busArn,
-    HUB_BACKLOG_URL: backlog.queueUrl,
     READER_FUNCTION_NAME: reader.functionName,
   } satisfies Record<ForwardVariable, string>;
   for (const [name, value] of Object.entries(variables)) forward.addEnvironment(name, value);
   subscribeFunction(scope, topic, forward, backlog);
 
-  for (const answersStatus of [control, reader])
+  for (const answersStatus of [control, reader]) {
     for (const [name, value] of Object.entries(shared)) answersStatus.addEnvironment(name, value);
+    allow(answersStatus.grantPrincipal, ['sqs:GetQueueAttributes'], [backlog.queueArn]);
+  }
 
   // The CDK's own destination would grant a wildcard over the function's versions too.
   sweep.configureAsyncInvoke({ onSuccess: { bind: () => ({ destination: forward.functionArn }) } });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { cli } from '../cli/shell.js';
-import { ACCOUNT, REGION } from '../fresh-account.js';
+import { ACCOUNT, faults, OFFICE, postgres, REGION } from '../fresh-account.js';
 import { freshOrganization, PROD_UNIT, SHOP } from '../fresh-organization.js';
 
 const TO_THE_HUB = new RegExp(`Alerts +go to the hub in account ${ACCOUNT}, ${REGION}\\.\n`);
@@ -40,4 +40,25 @@ describe.each([{}, { securityHub: true }])('a member with the settings %o', (set
     await org.advance(16 * 60);
     expect(await stateAtHub()).toBe('blind');
   });
+});
+
+it('a member is not green while it keeps an alert that the hub did not take', async () => {
+  const { org, shop, stateAtHub } = await member();
+  const db = await shop.group({ ingress: [postgres(OFFICE)] });
+  const fault = shop.intercept({ service: 'events' }, faults.refuse('AccessDeniedException'), { times: Infinity });
+  await shop.terraform.replace(db, [postgres(OFFICE), postgres(OFFICE)]);
+  await org.advance(6 * 60);
+  expect(await cli(shop, 'status')).toMatchObject({
+    code: 1,
+    out: expect.stringMatching(/Not forwarded +1 message .*\n +http\S+HubBacklog.*No open findings/s),
+  });
+  expect((await shop.control({ action: 'status' })).hubBacklog).toMatchObject({ messages: 1 });
+
+  fault.remove();
+  await org.advance(16 * 60);
+  expect(org.hub.alerts()).toMatchObject([{ groupId: db.id, outcome: 'restored' }]);
+  expect([(await cli(shop, 'status')).code, await stateAtHub()]).toEqual([0, 'ok']);
+
+  shop.intercept({ action: 'GetQueueAttributes' }, faults.refuse('AccessDenied', 403), { times: Infinity });
+  expect(await cli(shop, 'status')).toMatchObject({ code: 1, out: expect.stringContaining('could not be counted') });
 });
