@@ -31,7 +31,12 @@ export function settingsWarnings(settings: Settings, hasOwnTopic: boolean, now: 
   return new Map([...warnings, ...organizationWarnings(settings)]);
 }
 
-function* organizationWarnings({ organization, createTrail, ...lists }: Settings): Iterable<[string, string]> {
+function* organizationWarnings({
+  organization,
+  createTrail,
+  dashboard,
+  ...lists
+}: Settings): Iterable<[string, string]> {
   if (!organization) return;
   const { regions, excludeAccounts, existingBuckets } = organization;
   for (const [index, region] of regions.entries()) {
@@ -45,6 +50,12 @@ function* organizationWarnings({ organization, createTrail, ...lists }: Settings
     yield [
       'manyTrails',
       'createTrail adds a trail in every account and region, and CloudTrail charges for each second copy. Leave it out if the organization has a trail.',
+    ];
+  }
+  if (dashboard) {
+    yield [
+      'noDashboard',
+      'dashboard has no effect in an organization: neither the hub nor a member has one. Remove it, and use status --org.',
     ];
   }
   for (const [index, { account }] of existingBuckets.entries()) {

@@ -32,6 +32,7 @@ export function withDefaults(given: GivenSettings): Settings {
   return {
     ...given,
     email,
+    dashboard: given.dashboard ?? !given.organization,
     maxAlertsPerMinute: given.maxAlertsPerMinute ?? (peopleListen ? ALERTS_PER_MINUTE : 0),
     checks: changeChecks(DEFAULT_CHECKS, given.checks),
     undoesWipes: undoesWipes(given.trustedCallers, given.checks, false),

@@ -176,8 +176,10 @@ export const settingsSchema = z
     createTrail: z.boolean().default(false).describe('For an account that has no trail.'),
     dashboard: z
       .boolean()
-      .default(true)
-      .describe('A CloudWatch dashboard. Beyond the first three, each costs $3 a month.'),
+      .describe(
+        'A CloudWatch dashboard, on by default. Beyond the first three, each costs $3 a month. An organization has none.',
+      )
+      .optional(),
     existingBucket: formed(BUCKET_NAME, 'must be the name of a bucket')
       .describe('The retained bucket of an earlier install.')
       .optional(),
@@ -237,6 +239,7 @@ export type GivenSettings = z.output<typeof settingsSchema>;
 export interface Settings extends Omit<GivenSettings, 'email' | 'checks'> {
   email: string[];
   checks: CheckOptions;
+  dashboard: boolean;
   maxAlertsPerMinute: number;
   /**
    * A person's accident and a responder's lock-down are the same calls. Only someone who has named the responders, or

@@ -43,6 +43,17 @@ it("replaces its own files, and leaves the user's", async () => {
   expect(theirs.map(read)).toEqual(['theirs', 'theirs', 'theirs']);
 });
 
+it('warns of a dashboard only where it is asked for and cannot be had', async () => {
+  const { exportAs } = project();
+  const quiet = { code: 0, err: expect.not.stringContaining('dashboard') };
+  expect(await exportAs('cloudformation', 'dashboard: true')).toMatchObject(quiet);
+  expect(await exportAs('cloudformation', ORGANIZATION)).toMatchObject(quiet);
+  expect(await exportAs('cloudformation', `${ORGANIZATION}dashboard: true`)).toMatchObject({
+    code: 0,
+    err: expect.stringContaining('warning: dashboard has no effect in an organization'),
+  });
+});
+
 it.each([
   ['install.template.json', 'theirs'],
   ['sg-guardrail.json', 'theirs'],

@@ -1,11 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Lazy, Stack } from 'aws-cdk-lib';
-import { Template } from 'aws-cdk-lib/assertions';
+import { Annotations, Match, Template } from 'aws-cdk-lib/assertions';
 import { describe, expect, it } from 'vitest';
 import { SecurityGroupGuardrail } from '../../infra/index.js';
 import { checkOrganization } from '../../infra/organization/settings.js';
 import { parseSettings } from '../../infra/parse-settings.js';
+import { readGivenSettings } from '../../infra/settings-file.js';
 import { settingsWarnings } from '../../infra/settings-warnings.js';
 import { HUB_ACCOUNT, ORGANIZATION, organizationApp, rendered, TEST } from './organization-templates.js';
 import { newApp } from './synthesize.js';
@@ -102,6 +104,17 @@ describe("an organization's warnings", () => {
 
   it('are none for sound settings, although members have no destination of their own', () => {
     expect(warnings({})).toEqual([]);
+    expect(warnings({}, { dashboard: false })).toEqual([]);
+  });
+
+  it.each([
+    ['no dashboard key', '', 0],
+    ['dashboard: true', 'dashboard: true', 1],
+  ])('reach the synth of a file with %s', (_, line, count) => {
+    const file = join(mkdtempSync(join(tmpdir(), 'settings-')), 'guardrail.yaml');
+    writeFileSync(file, `${readFileSync('docs/examples/organization.yaml', 'utf8')}${line}`);
+    const hub = organizationApp(readGivenSettings(file)).node.findChild('Organization').hubStack;
+    expect(Annotations.fromStack(hub).findWarning('*', Match.stringLikeRegexp('dashboard'))).toHaveLength(count);
   });
 
   it.each([
@@ -110,6 +123,7 @@ describe("an organization's warnings", () => {
       'organization.regions[1] is sa-north-1, which this aws-cdk-lib does not know',
       { regions: ['us-east-1', 'sa-north-1'] },
     ],
+    ['dashboard has no effect in an organization', {}, { dashboard: true }],
     ['createTrail adds a trail in every account', {}, { createTrail: true }],
     [
       'existingBuckets[0] is of an excluded account',
