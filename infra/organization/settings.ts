@@ -16,7 +16,11 @@ export function checkOrganization(
       'organization is missing. For one account and region, use SecurityGroupGuardrail.',
     ]);
   }
-  const problems = [...regionProblems(organization), ...operatorProblems(organization, hubAccount)];
+  const problems = [
+    ...regionProblems(organization),
+    ...operatorProblems(organization, hubAccount),
+    ...bucketProblems(organization, settings.existingBucket),
+  ];
   if (problems.length > 0) throw new SettingsError(source, problems);
   return { ...settings, organization };
 }
@@ -31,4 +35,14 @@ function operatorProblems({ operators }: Organization, hubAccount: string | unde
       ? []
       : `organization.operators[${index}] is a role of account ${account}, and ${whose} ${expected}. Only roles of the hub's account may act in members.`,
   );
+}
+
+/** Otherwise the deploy would succeed, and only then would one of the two find the other's state in its bucket. */
+function bucketProblems({ existingBuckets }: Organization, hubBucket: string | undefined): string[] {
+  return existingBuckets.flatMap(({ bucket }, index) => {
+    const first = existingBuckets.findIndex((each) => each.bucket === bucket);
+    if (first === index && bucket !== hubBucket) return [];
+    const owner = bucket === hubBucket ? 'the hub, by existingBucket' : `organization.existingBuckets[${first}]`;
+    return `organization.existingBuckets[${index}].bucket is also that of ${owner}. A bucket serves one install or the hub, so remove one of the two.`;
+  });
 }

@@ -12,6 +12,8 @@ import { settingsWarnings } from '../../infra/settings-warnings.js';
 import { HUB_ACCOUNT, ORGANIZATION, organizationApp, rendered, TEST } from './organization-templates.js';
 import { newApp } from './synthesize.js';
 
+const MOVING_IN = { account: '222222222222', region: 'us-east-1', bucket: 'earlier' };
+
 const token = (text) => Lazy.string({ produce: () => text });
 const changed = (changes, others = {}) => ({ ...others, organization: { ...ORGANIZATION, ...changes } });
 
@@ -74,6 +76,14 @@ describe('a mistake stops the synth and names the field', () => {
     [
       'organization.operators[1] is a role of account 222222222222',
       changed({ operators: [...ORGANIZATION.operators, 'arn:aws:iam::222222222222:role/other'] }),
+    ],
+    [
+      'organization.existingBuckets[1].bucket is also that of organization.existingBuckets[0]',
+      changed({ existingBuckets: ORGANIZATION.regions.map((region) => ({ ...MOVING_IN, region })) }),
+    ],
+    [
+      'organization.existingBuckets[0].bucket is also that of the hub, by existingBucket',
+      changed({ existingBuckets: [MOVING_IN] }, { existingBucket: MOVING_IN.bucket }),
     ],
     ['organization.units[0].id must be known at synth time', changed({ units: [{ id: token(TEST) }] })],
     ['trustedCallers[0] must be known at synth time', changed({}, { trustedCallers: [token('arn')] })],
