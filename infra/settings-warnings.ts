@@ -19,7 +19,7 @@ export function settingsWarnings(settings: Settings, hasOwnTopic: boolean, now: 
   if (settings.trustedCallers.some((pattern) => /^(arn:)?(aws:)?(iam:)?[*:]+$/i.test(pattern))) {
     warnings.set('everyoneTrusted', 'trustedCallers matches every caller, so nothing will ever be restored.');
   }
-  if (settings.maintainers.some((pattern) => /:(role|user)\/[*/]+$/.test(pattern))) {
+  if (settings.maintainers.some(matchesEveryone)) {
     warnings.set('everyoneMaintains', 'maintainers matches every role or user, so any of them can forge a record.');
   }
   if (settings.probationSeconds <= Math.max(settings.settleSeconds, settings.deploySettleSeconds)) {
@@ -38,7 +38,7 @@ function* organizationWarnings({
   ...lists
 }: Settings): Iterable<[string, string]> {
   if (!organization) return;
-  const { regions, excludeAccounts, existingBuckets } = organization;
+  const { regions, excludeAccounts, existingBuckets, operators } = organization;
   for (const [index, region] of regions.entries()) {
     if (isKnownRegion(region)) continue;
     yield [
@@ -50,6 +50,12 @@ function* organizationWarnings({
     yield [
       'manyTrails',
       'createTrail adds a trail in every account and region, and CloudTrail charges for each second copy. Leave it out if the organization has a trail.',
+    ];
+  }
+  if (operators.some(matchesEveryone)) {
+    yield [
+      'everyoneOperates',
+      "organization.operators matches every role of the hub's account, so any that may assume roles can edit every member's groups.",
     ];
   }
   if (dashboard) {
@@ -75,4 +81,8 @@ function* organizationWarnings({
         ];
     }
   }
+}
+
+function matchesEveryone(pattern: string): boolean {
+  return /:(role|user)\/[*/]+$/.test(pattern);
 }

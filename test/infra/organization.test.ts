@@ -134,6 +134,7 @@ describe("an organization's warnings", () => {
       { regions: ['us-east-1', 'sa-north-1'] },
     ],
     ['dashboard has no effect in an organization', {}, { dashboard: true }],
+    ['organization.operators matches every role', { operators: [`arn:aws:iam::${HUB_ACCOUNT}:role/*`] }],
     ['createTrail adds a trail in every account', {}, { createTrail: true }],
     [
       'existingBuckets[0] is of an excluded account',
