@@ -84,6 +84,13 @@ export interface Queue<Message = Reminder> {
   send(message: Message, delaySeconds: number): Promise<void>;
 }
 
+/** What lies in a queue that should be empty. */
+export interface Undelivered {
+  queueUrl: string;
+  /** Null when SQS would not say. */
+  messages: number | null;
+}
+
 export interface Topic {
   publish(alert: Alert): Promise<void>;
 }
@@ -94,11 +101,25 @@ export interface SubscriptionCount {
   pending: number;
   /** The channels get only some alerts, so their subscription is not among the `confirmed`. */
   partialChannels?: boolean;
+  /** Only in a member. On call listens at its hub, so no subscription but the forward function's is counted. */
+  hub?: Forwarding['hub'];
+}
+
+export interface ListedSubscription extends Subscription {
+  functionArn?: string;
 }
 
 export interface Subscriptions {
   topicArn: string;
-  list(): Promise<Subscription[]>;
+  list(): Promise<ListedSubscription[]>;
+}
+
+/** How a member's alerts get to its hub. */
+export interface Forwarding {
+  hub: { account: string; region: string };
+  functionArn: string;
+  /** What the hub has not taken. */
+  backlog(): Promise<Undelivered>;
 }
 
 export interface TrailStatus {

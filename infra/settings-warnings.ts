@@ -19,7 +19,7 @@ export function settingsWarnings(settings: Settings, hasOwnTopic: boolean, now: 
   if (settings.trustedCallers.some((pattern) => /^(arn:)?(aws:)?(iam:)?[*:]+$/i.test(pattern))) {
     warnings.set('everyoneTrusted', 'trustedCallers matches every caller, so nothing will ever be restored.');
   }
-  if (settings.maintainers.some((pattern) => /:(role|user)\/[*/]+$/.test(pattern))) {
+  if (settings.maintainers.some(matchesEveryone)) {
     warnings.set('everyoneMaintains', 'maintainers matches every role or user, so any of them can forge a record.');
   }
   if (settings.probationSeconds <= Math.max(settings.settleSeconds, settings.deploySettleSeconds)) {
@@ -31,9 +31,14 @@ export function settingsWarnings(settings: Settings, hasOwnTopic: boolean, now: 
   return new Map([...warnings, ...organizationWarnings(settings)]);
 }
 
-function* organizationWarnings({ organization, createTrail, ...lists }: Settings): Iterable<[string, string]> {
+function* organizationWarnings({
+  organization,
+  createTrail,
+  dashboard,
+  ...lists
+}: Settings): Iterable<[string, string]> {
   if (!organization) return;
-  const { regions, excludeAccounts, existingBuckets } = organization;
+  const { regions, excludeAccounts, existingBuckets, operators } = organization;
   for (const [index, region] of regions.entries()) {
     if (isKnownRegion(region)) continue;
     yield [
@@ -45,6 +50,18 @@ function* organizationWarnings({ organization, createTrail, ...lists }: Settings
     yield [
       'manyTrails',
       'createTrail adds a trail in every account and region, and CloudTrail charges for each second copy. Leave it out if the organization has a trail.',
+    ];
+  }
+  if (operators.some(matchesEveryone)) {
+    yield [
+      'everyoneOperates',
+      "organization.operators matches every role of the hub's account, so any that may assume roles can edit every member's groups.",
+    ];
+  }
+  if (dashboard) {
+    yield [
+      'noDashboard',
+      'dashboard has no effect in an organization: neither the hub nor a member has one. Remove it, and use status --org.',
     ];
   }
   for (const [index, { account }] of existingBuckets.entries()) {
@@ -64,4 +81,8 @@ function* organizationWarnings({ organization, createTrail, ...lists }: Settings
         ];
     }
   }
+}
+
+function matchesEveryone(pattern: string): boolean {
+  return /:(role|user)\/[*/]+$/.test(pattern);
 }

@@ -1,14 +1,18 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Lazy, Stack } from 'aws-cdk-lib';
-import { Template } from 'aws-cdk-lib/assertions';
+import { Annotations, Match, Template } from 'aws-cdk-lib/assertions';
 import { describe, expect, it } from 'vitest';
 import { SecurityGroupGuardrail } from '../../infra/index.js';
 import { checkOrganization } from '../../infra/organization/settings.js';
 import { parseSettings } from '../../infra/parse-settings.js';
+import { readGivenSettings } from '../../infra/settings-file.js';
 import { settingsWarnings } from '../../infra/settings-warnings.js';
 import { HUB_ACCOUNT, ORGANIZATION, organizationApp, rendered, TEST } from './organization-templates.js';
 import { newApp } from './synthesize.js';
+
+const MOVING_IN = { account: '222222222222', region: 'us-east-1', bucket: 'earlier' };
 
 const token = (text) => Lazy.string({ produce: () => text });
 const changed = (changes, others = {}) => ({ ...others, organization: { ...ORGANIZATION, ...changes } });
@@ -73,6 +77,14 @@ describe('a mistake stops the synth and names the field', () => {
       'organization.operators[1] is a role of account 222222222222',
       changed({ operators: [...ORGANIZATION.operators, 'arn:aws:iam::222222222222:role/other'] }),
     ],
+    [
+      'organization.existingBuckets[1].bucket is also that of organization.existingBuckets[0]',
+      changed({ existingBuckets: ORGANIZATION.regions.map((region) => ({ ...MOVING_IN, region })) }),
+    ],
+    [
+      'organization.existingBuckets[0].bucket is also that of the hub, by existingBucket',
+      changed({ existingBuckets: [MOVING_IN] }, { existingBucket: MOVING_IN.bucket }),
+    ],
     ['organization.units[0].id must be known at synth time', changed({ units: [{ id: token(TEST) }] })],
     ['trustedCallers[0] must be known at synth time', changed({}, { trustedCallers: [token('arn')] })],
     [
@@ -102,6 +114,17 @@ describe("an organization's warnings", () => {
 
   it('are none for sound settings, although members have no destination of their own', () => {
     expect(warnings({})).toEqual([]);
+    expect(warnings({}, { dashboard: false })).toEqual([]);
+  });
+
+  it.each([
+    ['no dashboard key', '', 0],
+    ['dashboard: true', 'dashboard: true', 1],
+  ])('reach the synth of a file with %s', (_, line, count) => {
+    const file = join(mkdtempSync(join(tmpdir(), 'settings-')), 'guardrail.yaml');
+    writeFileSync(file, `${readFileSync('docs/examples/organization.yaml', 'utf8')}${line}`);
+    const hub = organizationApp(readGivenSettings(file)).node.findChild('Organization').hubStack;
+    expect(Annotations.fromStack(hub).findWarning('*', Match.stringLikeRegexp('dashboard'))).toHaveLength(count);
   });
 
   it.each([
@@ -110,6 +133,8 @@ describe("an organization's warnings", () => {
       'organization.regions[1] is sa-north-1, which this aws-cdk-lib does not know',
       { regions: ['us-east-1', 'sa-north-1'] },
     ],
+    ['dashboard has no effect in an organization', {}, { dashboard: true }],
+    ['organization.operators matches every role', { operators: [`arn:aws:iam::${HUB_ACCOUNT}:role/*`] }],
     ['createTrail adds a trail in every account', {}, { createTrail: true }],
     [
       'existingBuckets[0] is of an excluded account',
