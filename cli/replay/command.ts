@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import picocolors from 'picocolors';
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
@@ -7,7 +8,7 @@ import { replay } from '../../core/replay/replay.js';
 import type { GroupStory } from '../../core/replay/timeline.js';
 import type { Rule } from '../../core/rules/rule.js';
 import type { Clock } from '../../functions/ports.js';
-import { EXIT } from '../failure.js';
+import { badInput, EXIT } from '../failure.js';
 import { formatFor, writeOut } from '../out-file.js';
 import { refusingBadSettings, settingsFrom } from '../policy-file.js';
 import type { Terminal } from '../terminal.js';
@@ -38,6 +39,8 @@ export async function runReplay(
 ): Promise<number> {
   const { out } = request;
   const format = formatFor(request, FORMATS, terminal);
+  if (out !== undefined && paths.some((path) => resolve(path) === resolve(out)))
+    throw badInput(`--out ${plainText(out)} is also an input. Give another name.`);
   const { settings, file } = refusingBadSettings(() => settingsFrom(request.policy));
   const past = await readPast(paths, request, terminal, clock);
   const step = `Judging ${counted(past.calls.length, 'call')}`;

@@ -11,12 +11,13 @@ const GROUPS_NAMED = 3;
 const NO_HOLD = 'no hold';
 
 export function sourcesSentence({ calls, passedOver }: Replay, policy: string | undefined): string {
-  const { otherCalls, otherAccounts, otherRegions, repeats } = passedOver;
+  const { otherCalls, otherAccounts, otherRegions, repeats, unreadable } = passedOver;
   const kinds = [
     [otherCalls, 'of other calls'],
     [otherAccounts, 'of other accounts'],
     [otherRegions, 'of other regions'],
     [repeats, 'repeated'],
+    [unreadable, 'unreadable'],
   ] as const;
   const others = kinds.flatMap(([count, what]) => (count > 0 ? `${count.toLocaleString('en-US')} ${what}` : []));
   const judged = `${counted(calls, 'call')} to security groups, judged under ${policy ?? 'the default settings'} in mode: restore.`;
@@ -28,7 +29,7 @@ export function sectionsOf(replay: Replay): ExtraSection[] {
   const optional: ExtraSection[] = [
     {
       title: 'Unknown',
-      text: ['The inputs do not determine these times. An incident in them is not listed.'],
+      text: ['The inputs do not determine these times. Incidents in them may be missing.'],
       columns: ['Group', 'When', 'Why'],
       rows: unknown.map(({ groupId, groupName, from, until, why }) => [
         groupId ? groupText({ groupId, groupName }) : 'Any group',

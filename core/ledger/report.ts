@@ -15,6 +15,8 @@ export interface Gap {
   until: string;
   /** The rules were still gone when the period ended. */
   isOpen?: boolean;
+  /** The rules were still gone at `until`, when their incident ended in this way. */
+  cutBy?: 'accepted' | 'expired';
   rules: Rule[];
   /** The incident that names them as lost. Without one, they came back before anything was alerted, as in a healthy deploy. */
   incidentId?: string;

@@ -18,6 +18,7 @@ interface Span {
   from: number;
   until: number;
   isOpen: boolean;
+  cutBy?: Gap['cutBy'];
   rules: Rule[];
   incidentId?: string;
 }
@@ -33,7 +34,7 @@ const LONGEST_HARMLESS_GAP = HOUR;
 /** `entries` are one group's, resolved. Those from outside the period show the incidents that reach into it. */
 export function timelineOf(entries: readonly Entry[], period: Period, isExposure: (rule: Rule) => boolean): Timeline {
   const { changes, absences } = follow(entries, isExposure);
-  const incidents = incidentsIn(entries);
+  const incidents = incidentsAmong(entries);
   const spans = spansOf(absences, incidents, period).filter(
     ({ from, until }) => until >= period.since && from <= period.until,
   );
@@ -58,7 +59,7 @@ export function timelineOf(entries: readonly Entry[], period: Period, isExposure
   };
 }
 
-function incidentsIn(entries: readonly Entry[]): Map<string, Incident> {
+export function incidentsAmong(entries: readonly Entry[]): Map<string, Incident> {
   const incidents = new Map<string, Incident>();
   for (const { alert, incidentId = '', time, caller, why } of entries) {
     const before = incidents.get(incidentId);
@@ -90,13 +91,16 @@ function spansOf(absences: readonly Absence[], incidents: Map<string, Incident>,
       const isDrawn = hasComeBack && (incident || until - from <= LONGEST_HARMLESS_GAP);
       return isDrawn ? { from, until: Math.min(until, period.until), isOpen: until > period.until, rules: [rule] } : [];
     }
-    const end = Math.min(until, incident.endedAt ? Date.parse(incident.endedAt) : Infinity);
-    return { from, until: Math.min(end, period.until), isOpen: end > period.until, rules: [rule], incidentId };
+    const { endedAt, ending } = incident;
+    const end = Math.min(until, endedAt ? Date.parse(endedAt) : Infinity);
+    const isOpen = end > period.until;
+    const cutBy = !isOpen && end < until && (ending === 'accepted' || ending === 'expired') ? ending : undefined;
+    return { from, until: Math.min(end, period.until), isOpen, cutBy, rules: [rule], incidentId };
   });
   const together = groupBy(single, ({ from, until, incidentId }) => `${from} ${until} ${incidentId}`);
   return [...together.values()].map((some) => ({ ...(some[0] as Span), rules: some.flatMap(({ rules }) => rules) }));
 }
 
-function gapOf({ from, until, isOpen, rules, incidentId }: Span): Gap {
-  return { from: isoTime(from), until: isoTime(until), isOpen: isOpen || undefined, rules, incidentId };
+function gapOf({ from, until, isOpen, cutBy, rules, incidentId }: Span): Gap {
+  return { from: isoTime(from), until: isoTime(until), isOpen: isOpen || undefined, cutBy, rules, incidentId };
 }

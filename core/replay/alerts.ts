@@ -1,6 +1,7 @@
 import type { Alert } from '../alerts/alert.js';
 import { alertEntry } from '../ledger/entries.js';
 import { type Entry, timeOf } from '../ledger/entry.js';
+import { isOfAnInstall } from '../own-roles.js';
 import { policyFor } from '../policy/policy.js';
 import type { Settings } from '../policy/settings.js';
 import type { GroupInfo } from '../rules/group.js';
@@ -11,6 +12,13 @@ export function underSettings(alert: Alert, group: GroupInfo, settings: Settings
   if (policyFor(settings, group, Date.parse(alert.time)).mode === 'alert') return rest;
   const outcome = { all: 'restored', some: 'partly-restored', none: alert.outcome } as const;
   return { ...rest, outcome: outcome[wouldRestore], holds: alert.holds.filter((hold) => hold !== 'alert-mode') };
+}
+
+/** An install does not alert about its own writes, such as an operator's quarantine. */
+export function withoutOwnWrites(alerts: readonly Alert[]): Alert[] {
+  const news = new Set(alerts.filter((alert) => isNews(alert) && !(alert.caller && isOfAnInstall(alert.caller))));
+  const incidents = new Set([...news].map(({ incidentId }) => incidentId));
+  return alerts.filter((alert) => (isNews(alert) ? news.has(alert) : incidents.has(alert.incidentId)));
 }
 
 /** A whole restore closes its incident, so an ending that comes next is not sent. News of a later removal is. */

@@ -53,14 +53,18 @@ export function outagesIn(entries: readonly Entry[], horizon: Horizon): Outage[]
   });
 }
 
-/** Of one group's outages. Where they overlap, the time counts once. */
-export function secondsLost(outages: readonly Outage[]): number {
-  return secondsCovered(outages.toSorted((a, b) => a.from - b.from));
+/** Of one group's outages. Where they overlap, the time counts once. Time before `since` does not count. */
+export function secondsLost(outages: readonly Outage[], since?: number): number {
+  return secondsCovered(
+    outages.toSorted((a, b) => a.from - b.from),
+    since,
+  );
 }
 
 /** The part of that time in which every rule that was gone would have been put back. */
-export function secondsRestored(outages: readonly Outage[]): number {
-  return secondsLost(outages) - secondsLost(outages.filter(({ isRestored }) => !isRestored));
+export function secondsRestored(outages: readonly Outage[], since?: number): number {
+  const others = outages.filter(({ isRestored }) => !isRestored);
+  return secondsLost(outages, since) - secondsLost(others, since);
 }
 
 /** A flapping incident does not tell each time that its rules go again. */

@@ -10,6 +10,8 @@ export interface PassedOver {
   otherRegions: number;
   /** Further copies of a call, as from a second trail. */
   repeats: number;
+  /** Calls to security groups whose records are malformed. */
+  unreadable: number;
 }
 
 /** What `replay` knows of one region of one account. Times are milliseconds since 1970. */

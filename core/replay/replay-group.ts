@@ -6,7 +6,7 @@ import type { Entry } from '../ledger/entry.js';
 import { resolve } from '../ledger/resolve.js';
 import type { Settings } from '../policy/settings.js';
 import { SECOND } from '../time.js';
-import { underSettings, withAlerts, wouldBeSent } from './alerts.js';
+import { underSettings, withAlerts, withoutOwnWrites, wouldBeSent } from './alerts.js';
 import { directionsOfEdited } from './edited-rules.js';
 import { type Forecasts, forecastsOf } from './forecasts.js';
 import type { History } from './histories.js';
@@ -47,7 +47,9 @@ export function replayGroup(
     until: stretch.until,
     ...play(info, calls, stretch, { ...setting, settings: watching }, facts),
   }));
-  const alerts = played.flatMap((each) => each.alerts).map((alert) => underSettings(alert, info, settings));
+  const alerts = withoutOwnWrites(played.flatMap((each) => each.alerts)).map((alert) =>
+    underSettings(alert, info, settings),
+  );
   const toTheEnd = played.find(({ until }) => until > end);
   const unsettledSince = toTheEnd?.record.watch.settling?.since;
   // A change that had not settled when a doubt begins is part of it.

@@ -43,7 +43,7 @@ export interface Replay {
   /** How many groups the calls name, and how many of those have a stretch under `unknown`. */
   changedGroups: number;
   unknownGroups: number;
-  /** Summed over the groups. Traffic that never came back counts until `until`. */
+  /** From `since` on, and summed over the groups. Traffic that never came back counts until `until`. */
   lostSeconds: number;
   /** The part of it in which every rule that was gone would have been put back. */
   restoredSeconds: number;
@@ -61,6 +61,8 @@ interface Listeners {
   /** With each group's past, for whoever draws it. */
   onStory?(story: GroupStory): void;
 }
+
+const UNREADABLE = 'Not every record of a call could be read, so the past of its group may be wrong.';
 
 export function replay(past: Past, given: Settings, { onProgress, onStory }: Listeners = {}): Replay {
   // A trial's settings are replayed for what comes after the trial. An override that only alerts stays one.
@@ -92,6 +94,7 @@ export function replay(past: Past, given: Settings, { onProgress, onStory }: Lis
       why: `A call to ${kind} names no group that the inputs show.`,
     })),
     ...gapBeforeListing(past),
+    ...(past.passedOver.unreadable > 0 ? [{ from: since, until: endOf(past), why: UNREADABLE }] : []),
   ];
   return {
     account: past.account,
@@ -110,8 +113,8 @@ export function replay(past: Past, given: Settings, { onProgress, onStory }: Lis
     ],
     changedGroups: groups.filter(({ isChanged }) => isChanged).length,
     unknownGroups: groups.filter(({ doubts }) => doubts.length > 0).length,
-    lostSeconds: groups.reduce((sum, { outages }) => sum + secondsLost(outages), 0),
-    restoredSeconds: groups.reduce((sum, { outages }) => sum + secondsRestored(outages), 0),
+    lostSeconds: groups.reduce((sum, { outages }) => sum + secondsLost(outages, since), 0),
+    restoredSeconds: groups.reduce((sum, { outages }) => sum + secondsRestored(outages, since), 0),
     alerts,
     alertsPerWeek: weeks >= 1 / 7 ? Math.round((10 * alerts) / weeks) / 10 : undefined,
     emptiedBy: emptiersIn(oldestFirst(groups.flatMap(({ told }) => told)), settings.trustedCallers),

@@ -1,7 +1,7 @@
 import { groupBy } from '../group-by.js';
 import type { Entry } from '../ledger/entry.js';
 import type { Gap, Timeline } from '../ledger/report.js';
-import { type Period, timelineOf } from '../ledger/timeline.js';
+import { incidentsAmong, type Period, timelineOf } from '../ledger/timeline.js';
 import { type Rule, ruleKey } from '../rules/rule.js';
 import { isoTime } from '../time.js';
 import type { PastIncident } from './incidents.js';
@@ -24,6 +24,7 @@ export function pastTimeline(
 ): Timeline {
   const drawn = timelineOf(entries, period, isExposure);
   const byId = new Map(incidents.map((incident) => [incident.incidentId, incident]));
+  const outagesOf = groupBy(outages, ({ incidentId }) => incidentId);
   const lost = new Set(outages.map(({ from, rule }) => `${isoTime(from)} ${ruleKey(rule)}`));
   const harmless = drawn.gaps.flatMap((gap) => {
     const rules = gap.incidentId ? [] : gap.rules.filter((rule) => !lost.has(`${gap.from} ${ruleKey(rule)}`));
@@ -31,14 +32,17 @@ export function pastTimeline(
   });
   return {
     ...drawn,
-    incidents: drawn.incidents.flatMap((reported) => {
+    incidents: [...incidentsAmong(entries).values()].flatMap(({ isOutage: _isOutage, ...reported }) => {
       const incident = byId.get(reported.incidentId);
       if (!incident) return [];
-      const { partly, holds, lostSeconds = 0 } = incident;
+      const { incidentId, partly, holds } = incident;
+      const lostSeconds = secondsLost(outagesOf.get(incidentId) ?? [], period.since);
       return { ...reported, holds, lostSeconds, outcome: partly ? 'partly-restored' : reported.outcome };
     }),
-    gaps: [...harmless, ...gapsOf(outages)].sort((a, b) => Date.parse(a.from) - Date.parse(b.from)),
-    lostSeconds: secondsLost(outages),
+    gaps: [...harmless, ...gapsOf(outages.filter(({ until }) => until >= period.since))].sort(
+      (a, b) => Date.parse(a.from) - Date.parse(b.from),
+    ),
+    lostSeconds: secondsLost(outages, period.since),
   };
 }
 

@@ -6,6 +6,7 @@ import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import { EVENT_SOURCE, HUB_BUS, OVERVIEW_FUNCTION } from '../../core/hub-names.js';
+import { WRITER_PATH } from '../../core/own-roles.js';
 import type { Organization } from '../../core/policy/organization.js';
 import { hubSettings } from '../../core/policy/shares.js';
 import { BATCH_SIZE } from '../../functions/ports.js';
@@ -22,7 +23,7 @@ import { allow, objectsIn, RECEIVING } from '../resources/permissions.js';
 import { createQueue } from '../resources/queues.js';
 import { addEmails, admitAlarms, createTopic } from '../resources/topic.js';
 import { addRule, addSweepRules, admit } from '../resources/triggers.js';
-import { refuseOtherWriters, WRITER_PATH } from '../resources/writers.js';
+import { refuseOtherWriters } from '../resources/writers.js';
 import type { OrganizationSettings } from './settings.js';
 
 const STATE: BucketLayout = { id: 'State', history: ['owners', 'incidents', 'notices'] };

@@ -3,6 +3,7 @@ import type { IRole } from 'aws-cdk-lib/aws-iam';
 import { type Function as Lambda, RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
 import type { Queue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
+import { WRITER_PATH } from '../../core/own-roles.js';
 import { type ChannelId, type Destination, destinationsOf, partName } from '../../core/policy/routes.js';
 import { type ChannelVariable, deadLettersVariable } from '../../functions/aws/deployment.js';
 import { type CreateFunction, createRole } from './function-factory.js';
@@ -11,7 +12,7 @@ import type { StackParts } from './parts.js';
 import { allow, RECEIVING } from './permissions.js';
 import { createQueue } from './queues.js';
 import { subscribeFunction } from './topic.js';
-import { refuseOtherSenders, WRITER_PATH } from './writers.js';
+import { refuseOtherSenders } from './writers.js';
 
 interface Channels {
   role: IRole;

@@ -2,12 +2,12 @@ import { Duration, Names, Stack, Token } from 'aws-cdk-lib';
 import type { Role } from 'aws-cdk-lib/aws-iam';
 import { type Function as Lambda, RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
+import { WRITER_PATH } from '../../core/own-roles.js';
 import type { DeploymentVariable } from '../../functions/aws/deployment.js';
 import type { FunctionName } from '../bundles.js';
 import { type CreateFunction, createRole, functionFactory } from './function-factory.js';
 import type { Parts } from './parts.js';
 import { permitControl, permitGuard, permitReader, permitSweep } from './permissions.js';
-import { WRITER_PATH } from './writers.js';
 
 export interface Functions {
   guard: Lambda;

@@ -2,12 +2,12 @@ import { Duration } from 'aws-cdk-lib';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { Function as Lambda } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
+import { WRITER_PATH } from '../../core/own-roles.js';
 import { createRole } from './function-factory.js';
 import type { Functions } from './functions.js';
 import { USE_KEY } from './key.js';
 import type { Parts } from './parts.js';
 import { allow, objectsIn, RECEIVING } from './permissions.js';
-import { WRITER_PATH } from './writers.js';
 
 /** The function that writes the ledger, from a queue of its own so that no restore waits for it. */
 export function addLedger(scope: Construct, parts: Parts, { create }: Functions): { role: IRole; ledger: Lambda } {

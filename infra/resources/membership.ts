@@ -3,6 +3,7 @@ import { AccountPrincipal, Role } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { FORWARD_FUNCTION, HUB_BUS, operatorRoleName } from '../../core/hub-names.js';
+import { WRITER_PATH } from '../../core/own-roles.js';
 import type { Organization } from '../../core/policy/organization.js';
 import type { ForwardVariable, MemberVariable } from '../../functions/aws/deployment.js';
 import { hubRegion } from '../regions.js';
@@ -12,7 +13,7 @@ import type { Parts } from './parts.js';
 import { allow } from './permissions.js';
 import { createQueue } from './queues.js';
 import { subscribeFunction } from './topic.js';
-import { inAnyRegion, refuseOtherSenders, WRITER_PATH } from './writers.js';
+import { inAnyRegion, refuseOtherSenders } from './writers.js';
 
 export interface Membership {
   organization: Organization;

@@ -1,11 +1,9 @@
 import { Stack } from 'aws-cdk-lib';
 import { AnyPrincipal, Effect, type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Queue } from 'aws-cdk-lib/aws-sqs';
+import { WRITER_PATH } from '../../core/own-roles.js';
 import type { Settings } from '../../core/policy/settings.js';
 import type { StackParts } from './parts.js';
-
-/** Retained buckets name this path in their policies. Under another path, a reinstall could not write to them. */
-export const WRITER_PATH = '/sg-guardrail/';
 
 /**
  * A forged record or event would have the guardrail add a rule, and a forged alert would mislead whoever is on call.

@@ -94,6 +94,7 @@ it("takes a responder's lock-down for no lost traffic, and ends a loss where it 
     ['web', 90],
     ['orders-db', 0],
   ]);
+  expect(groups[0].gaps).toMatchObject([{ cutBy: 'accepted', rules: { length: RULES.length } }]);
 });
 
 it('warns of the time in which no trail was logging, and of an unreadable day', async () => {

@@ -92,7 +92,9 @@ describe('the logs', () => {
     file('# Notes', 'README.md', logs);
     file({ name: 'tool' }, 'package.json', logs);
     symlinkSync(folder, join(logs, 'up'));
-    expect(await read([folder, digest, logs])).toEqual(before);
+    const strays = ['README.md', 'Thumbs.db', 'all.tar.gz', 'package.json'].map((name) => join(logs, name));
+    const warnings = [expect.stringContaining(`Passed over 4 files in no known format: ${strays.join(', ')}.`)];
+    expect(await read([folder, digest, logs])).toEqual({ ...before, warnings });
   });
 
   it('are read once, however often they are named and found', async () => {
@@ -269,10 +271,19 @@ describe('bad input', () => {
     ['i.csv', () => 'User name,AWS access key,Event time,Event source,Event name\r\n', "is the console's CSV"],
     ['j.json', () => ({ SecurityGroups: [], NextToken: 'a' }), 'is one page of a longer listing'],
     ['k.json', () => elsewhere, 'names no group or VPC that the listing of the groups has'],
+    ['l.jsonl', () => `${whole}\n${whole.slice(0, -40)}`, 'holds several JSON values'],
+    ['m.json.gz.a1B2c3D4', () => gzipSync(whole).subarray(0, -20), 'is a gzip file that is cut short'],
+    ['n.txt', () => whole.slice(0, 500), 'is JSON that is cut short'],
   ])('in a folder is refused by its name: %s', async (name, content, message) => {
     const { folder } = await twoCalls();
     const path = file(content(), name, folder);
     expect(await refusal([folder])).toContain(`${path} ${message}`);
+  });
+
+  it('may be a link to a folder that has gone', async () => {
+    const { folder, logs } = await twoCalls();
+    symlinkSync(join(scratchFolder(), 'unmounted'), join(logs, '28'));
+    expect(await refusal([folder])).toContain(`${join(logs, '28')} does not exist`);
   });
 
   it('says which input is missing or unknown', async () => {

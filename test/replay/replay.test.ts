@@ -327,3 +327,13 @@ describe('the command', () => {
     expect(await cli(account, ['replay', ...args])).toMatchObject({ code: 2, err: expect.stringContaining(message) });
   });
 });
+
+it('does not write its answer over one of its inputs', async () => {
+  const { account, failDeploy } = await uninstalled();
+  await failDeploy();
+  const { logs, groups } = logFiles(account);
+  const before = readFileSync(groups, 'utf8');
+  const { code, err } = await cli(account, ['replay', logs, groups, '--out', groups]);
+  expect([code, err]).toEqual([2, expect.stringContaining('is also an input')]);
+  expect(readFileSync(groups, 'utf8')).toBe(before);
+});

@@ -100,6 +100,14 @@ describe('long lists of rules', () => {
   });
 });
 
+it.each([
+  ['accepted', 'still gone when the incident was accepted at 2026-10-03'],
+  ['expired', 'still gone when the incident expired at 2026-10-03'],
+])('does not let the end of an incident that was %s pass for the return of its rules', (cutBy, words) => {
+  const gaps = [{ from: at(1), until: at(2), cutBy, rules: offices(2), incidentId: 'inc-1' }];
+  expect(textOf(pageOf(report([group('sg-1', 'db', { gaps })])))).toContain(words);
+});
+
 it('does not call a rule gone when later changes were not read', () => {
   const text = textOfChanges(change('revoke', at(1), { removed: offices(1), followedUntil: at(2) }));
   expect(text).toContain('Not seen to come back Followed until 2026-10-03');

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { BadInput } from '../../../files/bad-input.js';
 import { unzipped } from '../../../files/gzip.js';
 import { JSON_INPUT } from '../../../files/limits.js';
@@ -19,7 +20,9 @@ interface Logs {
 type Content = Logs | Listing;
 
 const CONSOLE_CSV = /^[^\n{]*\bEvent time\b[^\n]*\bEvent name\b/;
-const JSON_NAME = /(\.json|(?<!\.tar)\.gz)$/i;
+/** An interrupted download has letters after its `.json.gz`. */
+const JSON_NAME = /\.(nd)?json|(?<!\.tar)\.gz$/i;
+const JSON_START = /^[\s[]*\{\s*"/;
 const EVENT_KEYS = ['eventName', 'eventVersion', 'detail-type', 'TopicArn'];
 
 const IS_CSV =
@@ -29,29 +32,32 @@ const WHAT_TO_GIVE =
   'Give replay CloudTrail log files, or the output of `aws cloudtrail lookup-events` ' +
   'and `aws ec2 describe-security-groups`, with --output json and without --query.';
 
-/** Tells the format from the content. A digest file gives nothing, as does a stray file in a folder. Throws `BadInput`. */
-export function contentsOf({ path, isNamed }: FoundFile): Content[] {
-  const isExpected = isNamed || JSON_NAME.test(path);
-  const unlessStray = <Value>(read: () => Value): Value | undefined => {
-    try {
-      return read();
-    } catch (error) {
-      if (isExpected || !(error instanceof BadInput)) throw error;
-      return undefined;
-    }
-  };
-
-  const file = unlessStray(() => textAt(path));
-  if (!file) return [];
+/**
+ * Tells the format from the content. A digest file gives nothing. Undefined for a stray file in a folder: one that is in
+ * no known format, and that neither its name nor its start shows to be a damaged log. Throws `BadInput`.
+ */
+export function contentsOf({ path, isNamed }: FoundFile): Content[] | undefined {
+  const isExpected = isNamed || JSON_NAME.test(basename(path));
+  const file = unlessStray(isExpected, () => textAt(path));
+  if (!file) return undefined;
   const mayBeFiltered = !file.wasZipped;
   const records = skimLogFile(file.text);
   if (records) return [{ records, mayBeFiltered }];
-  if (CONSOLE_CSV.test(file.text.slice(0, 1000))) throw new BadInput(IS_CSV);
-  return (unlessStray(() => valuesIn(file.text)) ?? []).flatMap((value) => {
-    const contents = recognised(value, path, mayBeFiltered);
-    if (!contents && isNamed) throw new BadInput(`is in no format that replay knows. ${WHAT_TO_GIVE}`);
-    return contents ?? [];
-  });
+  const start = file.text.slice(0, 1000);
+  if (CONSOLE_CSV.test(start)) throw new BadInput(IS_CSV);
+  const values = unlessStray(isExpected || JSON_START.test(start), () => valuesIn(file.text));
+  const known = values?.map((value) => recognised(value, path, mayBeFiltered));
+  if (isNamed && known?.includes(undefined)) throw new BadInput(`is in no format that replay knows. ${WHAT_TO_GIVE}`);
+  return known?.some(Boolean) ? known.flatMap((contents) => contents ?? []) : undefined;
+}
+
+function unlessStray<Value>(isExpected: boolean, read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isExpected || !(error instanceof BadInput)) throw error;
+    return undefined;
+  }
 }
 
 function textAt(path: string): { text: string; wasZipped: boolean } {

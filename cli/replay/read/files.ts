@@ -1,4 +1,5 @@
 import { plainText } from '../../../core/alerts/plain-text.js';
+import { counted } from '../../../core/counted.js';
 import type { Past } from '../../../core/replay/past.js';
 import { badInput, naming } from '../../failure.js';
 import type { Terminal } from '../../terminal.js';
@@ -20,6 +21,7 @@ export interface FileOptions {
 }
 
 const FILES_A_STEP = 50;
+const STRAYS_NAMED = 5;
 
 const NO_LOGS =
   'None of the inputs has a CloudTrail record. Add a folder of log files or the output of ' +
@@ -37,12 +39,15 @@ export async function readFiles(
   const tally = new Tally(options);
   const listings: Listing[] = [];
   const pages: string[] = [];
+  const strays: string[] = [];
   let mayBeFiltered = false;
   let [position, total] = [0, 0];
   for (const _file of filesAt(paths)) total++;
   for (const file of filesAt(paths)) {
     if (position++ % FILES_A_STEP === 0) terminal.progress('Reading the logs', `${position} of ${total} files`);
-    for (const content of naming(file.path, () => contentsOf(file))) {
+    const contents = naming(file.path, () => contentsOf(file));
+    if (!contents) strays.push(file.path);
+    for (const content of contents ?? []) {
       if ('records' in content) {
         tally.add(content.records, file.path);
         mayBeFiltered ||= content.mayBeFiltered;
@@ -60,6 +65,7 @@ export async function readFiles(
   const listedAt = options.listedAt ?? today.listedAt;
   const past = { ...scope, ...calls, ...periodOf(calls, options), ...today, listedAt, prefixLists: new Map() };
   const warnings = [
+    ...(strays.length > 0 ? [strayWarning(strays)] : []),
     ...calls.warnings,
     ...today.warnings,
     ...pages.slice(0, 1).map(pageWarning),
@@ -79,6 +85,14 @@ function periodOf(records: Calls, { since, logsUntil }: FileOptions): Pick<Past,
   if (since > until)
     throw badInput(`--since is after the last record, of ${last}. Give an earlier time, or newer logs.`);
   return { until, reportedSince: Math.max(since, records.since) };
+}
+
+function strayWarning(files: readonly string[]): string {
+  const more = files.length > STRAYS_NAMED ? ` and ${files.length - STRAYS_NAMED} more` : '';
+  return plainText(
+    `Passed over ${counted(files.length, 'file')} in no known format: ${files.slice(0, STRAYS_NAMED).join(', ')}${more}. ` +
+      'If one is a log, name it to see why it cannot be read.',
+  );
 }
 
 function pageWarning(file: string): string {

@@ -66,7 +66,8 @@ export class Tally {
       shares.reduce((sum, share) => sum + count(share), 0);
     const calls = new Map(ours.flatMap((share) => [...share.calls]));
     const warnings = ours.flatMap((share) => share.warnings);
-    const untold = total(ours, ({ malformed }) => malformed) - warnings.length;
+    const unreadable = total(ours, ({ malformed }) => malformed);
+    const untold = unreadable - warnings.length;
     return {
       calls: Array.from(calls.values(), (call) => ({ ...call, ...scope })),
       since: Math.min(...ours.map(({ first }) => first)),
@@ -76,6 +77,7 @@ export class Tally {
         otherAccounts: total(all) - total(ofAccount),
         otherRegions: total(ofAccount) - total(ours),
         repeats: total(ours, (share) => share.repeats + share.calls.size) - calls.size,
+        unreadable,
       },
       warnings: untold > 0 ? [...warnings, `${counted(untold, 'more record')} could not be read.`] : warnings,
     };

@@ -27,7 +27,8 @@ export function* filesAt(paths: readonly string[]): Generator<FoundFile> {
       if (name.startsWith('.') || named.has(resolve(path))) continue;
       const stats = statsOf(path);
       if (stats?.isDirectory()) yield* below(path);
-      else if (stats?.isFile() !== false) yield { path, isNamed: false };
+      // A broken link may have led to a whole folder of logs, so it must give the error of a named file.
+      else if (!stats || stats.isFile()) yield { path, isNamed: !stats };
     }
   }
 

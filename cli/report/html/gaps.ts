@@ -30,18 +30,24 @@ function sentence(gaps: readonly Gap[], kind: string): string {
 }
 
 function gapItem(gap: Gap): Markup {
-  const { from, until, isOpen, rules, incidentId } = gap;
-  const end = isOpen ? html`<strong>still gone when the period ended</strong>` : `until ${utcText(until)}`;
+  const { from, rules, incidentId } = gap;
   const lines = rules.map((rule) => ({ rule }));
   return html`
     <li>
       <time>${utcText(from)}</time>
       <div>
-        <p><b>${counted(rules.length, 'rule')} gone for ${durationText(secondsOf(gap))}</b>, ${end}</p>
+        <p><b>${counted(rules.length, 'rule')} gone for ${durationText(secondsOf(gap))}</b>, ${endText(gap)}</p>
         ${ruleList('removed', lines)}
         <p class="note">${incidentId ? html`Incident <code>${incidentId}</code>` : 'No incident'}</p>
       </div>
     </li>`;
+}
+
+function endText({ until, isOpen, cutBy }: Gap): Content {
+  if (isOpen) return html`<strong>still gone when the period ended</strong>`;
+  if (!cutBy) return `until ${utcText(until)}`;
+  const how = cutBy === 'accepted' ? 'was accepted' : 'expired';
+  return html`<strong>still gone when the incident ${how}</strong> at ${utcText(until)}`;
 }
 
 function secondsOf({ from, until }: Gap): number {
