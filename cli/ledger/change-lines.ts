@@ -1,3 +1,4 @@
+import { callerText, whoText } from '../../core/alerts/caller-text.js';
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
 import type { Change, Exposure, Return } from '../../core/ledger/change.js';
@@ -5,7 +6,6 @@ import { without } from '../../core/rules/diff.js';
 import type { Rule } from '../../core/rules/rule.js';
 import { ruleText } from '../../core/rules/rule-text.js';
 import type { Colours } from '../terminal.js';
-import { callerText } from '../text/callers.js';
 import { durationText } from '../text/durations.js';
 import { accessText, describedText, groupText } from '../text/rules.js';
 import { timeText } from '../text/times.js';
@@ -34,19 +34,6 @@ function whatText({ kind, action, error, deleted }: Change): string {
   if (error) return `${kind} failed (${plainText(error)})`;
   if (kind === 'operator') return action === 'deploy' ? 'deploy of the guardrail' : `operator's ${action}`;
   return deleted ? 'unexplained delete' : kind;
-}
-
-function whoText({ kind, caller, byGuardrail, action }: Change): string {
-  if (byGuardrail) return action ? `the guardrail, for an operator's ${action}` : 'the guardrail';
-  if (kind === 'unexplained') return 'someone that no event names, before this time';
-  if (action === 'deploy') return 'whoever deployed the stack';
-  if (!caller) return 'an operator who gave no name';
-  if (kind === 'operator') return `${callerText(caller)}, as the request stated`;
-  const agent =
-    caller.tool || caller.console || !caller.userAgent
-      ? ''
-      : ` with ${plainText(caller.userAgent.split(' ')[0] ?? '')}`;
-  return `${callerText(caller)}${agent}`;
 }
 
 function reasonLines({ incidentId, why, reason }: Change): string[] {
