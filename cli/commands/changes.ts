@@ -44,22 +44,34 @@ export async function changes(session: Session, group: string | undefined, optio
     ...limitsOf(pages),
     ...cutOf(pages),
   };
-  terminal.answer(answer, (colours) => lines(answer, options, colours));
-  const exposures = openToWorld ? count + (answer.openNow?.length ?? 0) + answer.blindSpots.length : 0;
-  return answer.unreadable.length + exposures > 0 || answer.cut ? EXIT.attention : EXIT.ok;
+  terminal.answer(answer, (colours) => lines(answer, { ...options, ...period }, colours));
+  const mayBeExposed =
+    count + (answer.openNow?.length ?? 0) + answer.blindSpots.length > 0 || endsBeforeLedger(period, answer);
+  return (openToWorld && mayBeExposed) || answer.unreadable.length > 0 || answer.cut ? EXIT.attention : EXIT.ok;
 }
 
-function lines(answer: ChangesPage, { openToWorld, caller, until }: Options, colours: Colours): string[] {
+/** To only begin before it is no fault: a scheduled `--since 400d` would fail on every run. */
+function endsBeforeLedger({ until }: PeriodOptions, { keptSince }: ChangesPage): boolean {
+  return until !== undefined && keptSince !== undefined && until < keptSince;
+}
+
+function noChangeText(answer: ChangesPage, options: Options): string {
+  if (endsBeforeLedger(options, answer)) return 'The ledger knows nothing of that time.';
+  const who = options.caller === undefined ? '' : ' by that caller';
+  const when = answer.keptSince ? `the part of that time from ${timeText(answer.keptSince)} on` : 'that time';
+  const what = options.openToWorld ? ' that opened a sensitive port to the internet, or closed one' : '';
+  return `The ledger has no change${who} in ${when}${what}.`;
+}
+
+function lines(answer: ChangesPage, options: Options, colours: Colours): string[] {
+  const { openToWorld, until } = options;
   const { red, yellow } = colours;
-  const none = openToWorld
-    ? 'No change in that time opened a sensitive port to the internet, or closed one.'
-    : `The ledger has no change ${caller === undefined ? '' : 'by that caller '}in that time.`;
   const openNow = (answer.openNow ?? []).flatMap((group) =>
     group.rules.map((rule) => red(`Open now: ${groupText(group)} has ${accessText(rule)}`)),
   );
   return [
     ...answer.changes.flatMap((change, position) => [...(position > 0 ? [''] : []), ...changeLines(change, colours)]),
-    ...(answer.changes.length === 0 ? [none] : []),
+    ...(answer.changes.length === 0 ? [noChangeText(answer, options)] : []),
     ...(answer.nextToken ? ['', yellow('There may be older changes. A higher --limit shows them.')] : []),
     ...(openToWorld ? ['', ...(openNow.length > 0 ? openNow : ['None is open now.'])] : []),
     ...(openToWorld && until

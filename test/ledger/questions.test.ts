@@ -268,6 +268,27 @@ describe('changes', () => {
   });
 
   it.each([
+    ['--since 2026-12-01T10:00:01Z --caller nobody', 0, 'by that caller in that time'],
+    ['--since 2026-12-01T10:00:01Z', 0, 'in that time'],
+    ['--since 400d', 0, 'in the part of that time from 2026-12-01 10:00:00 UTC on'],
+  ])('with "%s --open-to-world" exits with %i, and clears only what it knows', async (flags, code, scope) => {
+    const { account } = await database();
+    const answer = await cli(account, `changes ${flags} --open-to-world`);
+    expect([answer.code, answer.out.split('\n')[0]]).toEqual([
+      code,
+      `The ledger has no change ${scope} that opened a sensitive port to the internet, or closed one.`,
+    ]);
+  });
+
+  it('gives no all-clear for a period that ended before the ledger began', async () => {
+    const { account } = await database();
+    expect(await cli(account, 'changes --since 2026-11-01 --until 2026-11-30 --open-to-world')).toMatchObject({
+      code: 1,
+      out: expect.stringMatching(/^The ledger knows nothing of that time\.\n/),
+    });
+  });
+
+  it.each([
     ['--since 90d', 0, '--since "90d" is 2026-09-02 00:00:00 UTC'],
     ['--since 2026-12-01 --until 2026-12-31', 0, '--until "2026-12-31" is 2026-12-01 10:'],
     ['--since 2026-11-20 --until 2026-11-10', 2, '--since is later than --until'],
