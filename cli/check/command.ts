@@ -6,7 +6,7 @@ import { SettingsError } from '../../infra/settings-file.js';
 import type { AccessOptions } from '../account-access.js';
 import { EXIT, Failure } from '../failure.js';
 import { settingsFrom } from '../policy-file.js';
-import { Terminal } from '../terminal.js';
+import { type Streams, Terminal } from '../terminal.js';
 import { readBaseline, writeBaseline } from './baseline.js';
 import { excusedAsOld, excusedBelow, excusedByBaseline } from './excuses.js';
 import { readInputs } from './inputs.js';
@@ -34,9 +34,9 @@ interface CheckRequest extends AccessOptions {
 }
 
 /** Gives the exit code. */
-export async function runCheck(files: string[], options: CheckRequest): Promise<number> {
+export async function runCheck(files: string[], options: CheckRequest, streams: Streams): Promise<number> {
   const { format } = options;
-  const terminal = new Terminal(process, format === 'json' || format === 'sarif');
+  const terminal = new Terminal(streams, format === 'json' || format === 'sarif');
   try {
     const report = await reportOn(files, options, terminal);
     terminal.answer(format === 'sarif' ? reportSarif(report) : report, (colours) =>

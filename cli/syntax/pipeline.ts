@@ -25,7 +25,11 @@ export function addPipelineCommands(program: Command, { connect, exitWith, strea
       const { profile, account, region } = program.opts<GlobalOptions>();
       const format = chosenFormat(command) ?? 'text';
       await exitWith(
-        (await import('../check/command.js')).runCheck(files, { ...options, format, profile, account, region }),
+        (await import('../check/command.js')).runCheck(
+          files,
+          { ...options, format, profile, account, region },
+          streams,
+        ),
       );
     });
   program

@@ -19,7 +19,7 @@ export function scratch() {
 
 export async function run(files, options = {}) {
   const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true));
-  const code = await runCheck(files, { format: 'text', ...options });
+  const code = await runCheck(files, { format: 'text', ...options }, process);
   const [out, error] = spies.map((spy) => spy.mock.calls.map(([chunk]) => chunk).join(''));
   vi.restoreAllMocks();
   return { code, out, error };

@@ -1,5 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { buildCommandLine } from '../../infra/bundler/package.js';
 import manifest from '../../package.json' with { type: 'json' };
@@ -68,6 +71,37 @@ describe('the built command line', () => {
       err: 'false\n',
     });
     expect((await start(['status'], account.environment(), tellLoads).ended).err).toContain('true\n');
+  });
+});
+
+describe.runIf(existsSync('/dev/full'))('on a full disk', () => {
+  async function inShell(line) {
+    const folder = mkdtempSync(join(tmpdir(), 'full-disk-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const env = { ...(await freshAccount()).environment(), NODE: process.execPath, FOLDER: folder };
+    const child = spawn('/bin/sh', ['-c', `cli() { "$NODE" dist/cli/main.js "$@"; }; ${line}`], { env });
+    const [err, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
+    return { code, err: err.join('').replace(/^(--since|warning: The ledger begins).*\n/gm, '') };
+  }
+
+  it.each([
+    ['cli status > /dev/full', 'ENOSPC'],
+    ['cli report --since today > /dev/full', 'ENOSPC'],
+    ['ulimit -f 1; cli report --since today > "$FOLDER/half"', 'EFBIG'],
+    ['ulimit -f 0; cli check --live > "$FOLDER/none"', 'EFBIG'],
+    ['ulimit -f 1; cli --help > "$FOLDER/half"', 'EFBIG'],
+  ])('%s says in one line that the answer is not whole', async (line, why) => {
+    expect(await inShell(line)).toEqual({
+      code: 4,
+      err: `error: Standard output cannot be written (${why}), so the answer is missing or cut short.\n`,
+    });
+  });
+
+  it.each([
+    'cli report --since today --out "$FOLDER/report.html" > /dev/full',
+    'cli changes --since today 2> /dev/full',
+  ])('%s loses no answer, and keeps its exit code', async (line) => {
+    expect((await inShell(line)).code).toBe(0);
   });
 });
 
