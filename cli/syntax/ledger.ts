@@ -3,7 +3,7 @@ import { chosenFormat, GROUP, someText, wholeNumber } from './arguments.js';
 import type { Runner } from './runner.js';
 
 const ANY_GROUP = `${GROUP}; without it, every group`;
-const SINCE = ['--since <time>', 'such as "90 days ago" or 2026-10-01'] as const;
+const SINCE = ['--since <time>', 'such as "90 days ago", 2026-10-01, 2026-10 or "last quarter"'] as const;
 const UNTIL = ['--until <time>', 'where the period ends (default: now)'] as const;
 
 /** The commands that read the ledger. */
@@ -14,7 +14,7 @@ export function addLedgerCommands(program: Command, { connect, exitWith }: Runne
     .argument('[group]', ANY_GROUP)
     .requiredOption(...SINCE)
     .option(...UNTIL)
-    .option('--caller <text>', 'part of an ARN, a session or a tool; "guardrail" means it and its operators', someText)
+    .option('--caller <text>', 'part of what is printed after "by"; "guardrail" means it and its operators', someText)
     .option('--open-to-world', 'only what opened a sensitive port to the internet or closed one, and what is open now')
     .option('--limit <count>', 'how many to show', wholeNumber(1, 10_000), 1000)
     .action(async (group, options) =>
