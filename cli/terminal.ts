@@ -39,7 +39,7 @@ export class Terminal {
   async document(parts: Iterable<string>): Promise<void> {
     this.#endProgress();
     await pipeline(parts, this.streams.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
-      // main.ts reports a failed write, as it does for every other answer.
+      // `standardStreams` reports a failed write, as it does for every other answer.
       if (error.syscall !== 'write') throw error;
     });
   }

@@ -1,3 +1,4 @@
+import { callerText } from '../../core/alerts/caller-text.js';
 import { plainText } from '../../core/alerts/plain-text.js';
 import { counted } from '../../core/counted.js';
 import { groupBy } from '../../core/group-by.js';
@@ -10,7 +11,6 @@ import { EXIT } from '../failure.js';
 import { findGroup } from '../groups.js';
 import type { Session } from '../session.js';
 import type { Colours } from '../terminal.js';
-import { callerText } from '../text/callers.js';
 import { row } from '../text/row.js';
 import { groupText } from '../text/rules.js';
 import { momentText, timeText } from '../text/times.js';

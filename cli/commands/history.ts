@@ -1,10 +1,10 @@
+import { callerText } from '../../core/alerts/caller-text.js';
 import type { History, SnapshotEntry } from '../../functions/control/answers.js';
 import { EXIT } from '../failure.js';
 import { findGroup } from '../groups.js';
 import type { Session } from '../session.js';
 import { readHistory } from '../snapshots.js';
 import type { Colours } from '../terminal.js';
-import { callerText } from '../text/callers.js';
 import { countsText, groupText } from '../text/rules.js';
 import { momentText } from '../text/times.js';
 

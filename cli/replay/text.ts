@@ -1,3 +1,4 @@
+import { callerText } from '../../core/alerts/caller-text.js';
 import { plainText } from '../../core/alerts/plain-text.js';
 import { clockTime } from '../../core/alerts/story.js';
 import { HOLD_REASONS } from '../../core/policy/hold-reasons.js';
@@ -5,7 +6,6 @@ import type { PastIncident, Verdict } from '../../core/replay/incidents.js';
 import type { Replay } from '../../core/replay/replay.js';
 import type { ExtraSection } from '../report/html/sections.js';
 import type { Colours } from '../terminal.js';
-import { callerText } from '../text/callers.js';
 import { durationText } from '../text/durations.js';
 import { groupText } from '../text/rules.js';
 import { sectionsOf, sourcesSentence } from './sections.js';

@@ -1,1 +1,0 @@
-export { callerText } from '../../core/alerts/caller-text.js';
