@@ -160,14 +160,18 @@ describe('skimming a log file', () => {
       { Records: [other(0), { ...revoke, recipientAccountId: OTHER_ACCOUNT }] },
       { text: `\\"}},${JSON.stringify(revoke)}\\`, name: 'Zürich {' },
     ];
-    const Records = [...requests.map((requestParameters) => other(START, { requestParameters })), ...records];
-    expect(skimLogFile(`${JSON.stringify({ Records })}\n`)).toEqual(Records.map(logRecordOf));
+    const Records = [
+      ...requests.map((requestParameters) => other(START, { requestParameters })),
+      ...records,
+      { ...revoke, userAgent: 'Zürich 東京 🙂' },
+    ];
+    expect(skimLogFile(Buffer.from(`${JSON.stringify({ Records })}\n`))).toEqual(Records.map(logRecordOf));
   });
 
   it('leaves every file that is cut short to the parser', () => {
-    const text = JSON.stringify({ Records: [other(), other()] });
-    expect(skimLogFile(text)).toHaveLength(2);
-    expect(Array.from(text, (_, end) => skimLogFile(text.slice(0, end))).filter(Boolean)).toEqual([]);
+    const bytes = Buffer.from(JSON.stringify({ Records: [other(), other()] }));
+    expect(skimLogFile(bytes)).toHaveLength(2);
+    expect(Array.from(bytes, (_, end) => skimLogFile(bytes.subarray(0, end))).filter(Boolean)).toEqual([]);
   });
 
   it.each([

@@ -38,14 +38,16 @@ const WHAT_TO_GIVE =
  */
 export function contentsOf({ path, isNamed }: FoundFile): Content[] | undefined {
   const isExpected = isNamed || JSON_NAME.test(basename(path));
-  const file = unlessStray(isExpected, () => textAt(path));
+  const file = unlessStray(isExpected, () => bytesAt(path));
   if (!file) return undefined;
   const mayBeFiltered = !file.wasZipped;
-  const records = skimLogFile(file.text);
+  const records = skimLogFile(file.bytes);
   if (records) return [{ records, mayBeFiltered }];
-  const start = file.text.slice(0, 1000);
+  const text = unlessStray(isExpected, () => decodeText(file.bytes));
+  if (text === undefined) return undefined;
+  const start = text.slice(0, 1000);
   if (CONSOLE_CSV.test(start)) throw new BadInput(IS_CSV);
-  const values = unlessStray(isExpected || JSON_START.test(start), () => valuesIn(file.text));
+  const values = unlessStray(isExpected || JSON_START.test(start), () => valuesIn(text));
   const known = values?.map((value) => recognised(value, path, mayBeFiltered));
   if (isNamed && known?.includes(undefined)) throw new BadInput(`is in no format that replay knows. ${WHAT_TO_GIVE}`);
   return known?.some(Boolean) ? known.flatMap((contents) => contents ?? []) : undefined;
@@ -60,10 +62,10 @@ function unlessStray<Value>(isExpected: boolean, read: () => Value): Value | und
   }
 }
 
-function textAt(path: string): { text: string; wasZipped: boolean } {
+function bytesAt(path: string): { bytes: Buffer; wasZipped: boolean } {
   const stored = readBytes(path, JSON_INPUT);
   const bytes = unzipped(stored, JSON_INPUT);
-  return { text: decodeText(bytes), wasZipped: bytes !== stored };
+  return { bytes, wasZipped: bytes !== stored };
 }
 
 function valuesIn(text: string): unknown[] {

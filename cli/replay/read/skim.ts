@@ -1,5 +1,6 @@
 import { parseJson } from '../../../files/json.js';
 import { JSON_INPUT } from '../../../files/limits.js';
+import { decodeText } from '../../../files/text.js';
 import { isWatched, type LogRecord } from './records.js';
 
 // CloudTrail writes its log files without white space, and each record's first fields in one order. Matching that takes
@@ -30,19 +31,23 @@ const RECORD = new RegExp(
  * The records of a log file as CloudTrail delivers it, of which only the watched calls are parsed. Undefined for any
  * other text, such as a file that is cut short or laid out otherwise: that is for the parser to judge.
  */
-export function skimLogFile(text: string): LogRecord[] | undefined {
+export function skimLogFile(bytes: Buffer): LogRecord[] | undefined {
+  // A character for each byte: the pattern needs only ASCII, and decoding takes longer than matching.
+  const text = bytes.toString('latin1');
   if (!text.startsWith(START)) return undefined;
   const records: LogRecord[] = [];
   try {
     for (RECORD.lastIndex = START.length; ; RECORD.lastIndex++) {
       const match = RECORD.exec(text);
       if (!match) return undefined;
-      const whole = isWatched(match[2]) ? parseJson(match[0], JSON_INPUT) : undefined;
+      const whole = isWatched(match[2])
+        ? parseJson(decodeText(bytes.subarray(match.index, RECORD.lastIndex)), JSON_INPUT)
+        : undefined;
       records.push({ account: match[4], region: match[3], at: Date.parse(match[1] ?? ''), whole });
       if (text[RECORD.lastIndex] !== ',') return text.slice(RECORD.lastIndex).trimEnd() === END ? records : undefined;
     }
   } catch {
-    // A watched record is not JSON, or a record is too large for the pattern's stack.
+    // A watched record is not JSON in UTF-8, or a record is too large for the pattern's stack.
     return undefined;
   }
 }
