@@ -9,13 +9,13 @@ delete process.env.AWS_SESSION_TOKEN;
 const SLOW = [
   'test/scale/*.test.ts',
   'test/check/limits.test.ts',
-  'test/faults/every-call.test.ts',
-  'test/ledger/kills.test.ts',
-  'test/ledger/missing-events.test.ts',
+  'test/faults/{aws-errors,every-call,races}.test.ts',
+  'test/local-account/demo.test.ts',
+  'test/ledger/{entering,kills,missing-events,report}.test.ts',
   'test/replay/same-as-the-guard.test.ts',
   'test/channels/{any-order,deployed}.test.ts',
-  'test/hub/{deployed,command-line}.test.ts',
-  'test/cli/{drill,sample-payloads}.test.ts',
+  'test/hub/{deployed,command-line,member-status}.test.ts',
+  'test/cli/{drill,restore,run,sample-payloads}.test.ts',
 ];
 
 const globalSetup = 'test/global-setup.ts';
