@@ -2,7 +2,7 @@ import { DAY } from '../../core/time.js';
 import type { Account } from '../../sandbox/account.js';
 import type { Request } from '../../sandbox/gateway.js';
 import { bareDescribe } from '../baselines.js';
-import { atMost, exactly, type Figure, interleaved, median, noted, number, ratio, tenfold } from '../figure.js';
+import { atMost, exactly, type Figure, interleaved, middle, noted, number, ratio, tenfold } from '../figure.js';
 import { withAccount } from '../process/account.js';
 import { type Usage, usageOf } from '../process/function-process.js';
 import { deployed, FULL_GROUP, install, quietSweep, seedGroups } from '../region.js';
@@ -30,8 +30,8 @@ async function coldSweep(account: Account): Promise<Usage> {
   return usageOf((await quietSweep(account)).result);
 }
 
-const cpu = (usages: Usage[]): number => median(usages.map(({ cpuMs }) => cpuMs));
-const wall = (usages: Usage[]): number => median(usages.map(({ wallMs }) => wallMs));
+const cpu = (usages: Usage[]): number => middle(usages, 'cpuMs');
+const wall = (usages: Usage[]): number => middle(usages, 'wallMs');
 const peak = (usages: Usage[]): number => Math.max(...usages.map(({ peakMb }) => peakMb));
 
 /** All in one account, because filling it takes longer than any of the measurements. */

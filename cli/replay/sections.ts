@@ -1,5 +1,6 @@
 import { clockTime, toolName } from '../../core/alerts/story.js';
 import { counted } from '../../core/counted.js';
+import { firstFew } from '../../core/first-few.js';
 import type { Coverage, Protection } from '../../core/replay/coverage.js';
 import type { Replay } from '../../core/replay/replay.js';
 import type { ExtraSection } from '../report/html/sections.js';
@@ -93,7 +94,6 @@ function noIngressSection({ noIngress }: Coverage): ExtraSection {
 }
 
 function groupsText(groups: Coverage['noIngress']): string {
-  const names = groups.slice(0, GROUPS_NAMED).map(({ id, name }) => name || id);
-  const more = groups.length > GROUPS_NAMED ? ` and ${groups.length - GROUPS_NAMED} more` : '';
-  return `${counted(groups.length, 'group')} (${names.join(', ')}${more})`;
+  const names = groups.map(({ id, name }) => name || id);
+  return `${counted(groups.length, 'group')} (${firstFew(names, GROUPS_NAMED)})`;
 }

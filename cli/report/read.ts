@@ -10,7 +10,7 @@ import { isoTime } from '../../core/time.js';
 import type { Cut } from '../../functions/control/answers.js';
 import type { LedgerPage } from '../../functions/control/ledger-answers.js';
 import { cutLines, cutOf } from '../cut.js';
-import { EXIT, Failure } from '../failure.js';
+import { badInput, type Failure } from '../failure.js';
 import { limitSentences, limitsOf } from '../ledger/limits.js';
 import type { PeriodOptions } from '../ledger/period.js';
 import { pagesOf } from '../pages.js';
@@ -65,5 +65,5 @@ function rulesIn({ added, removed, requested = [], alert }: Entry): number {
 function tooLarge(what: keyof typeof MOST): Failure {
   const limit = `${MOST[what].toLocaleString('en-US')} ${what}`;
   const advice = 'Name a group, or give a shorter period with --since and --until.';
-  return new Failure(EXIT.badInput, `The ledger of that period has more than the limit of ${limit}. ${advice}`);
+  return badInput(`The ledger of that period has more than the limit of ${limit}. ${advice}`);
 }

@@ -44,7 +44,7 @@ function principal(identity: TrailRecord['userIdentity']): string {
 }
 
 /** The role of a session, without its path. Any other ARN stays as it is. */
-export function roleOf(arn: string): string {
+function roleOf(arn: string): string {
   return arn.replace(ROLE_SESSION, 'arn:$1:iam::$2:role/$3');
 }
 

@@ -1,5 +1,6 @@
 import { plainText } from '../../../core/alerts/plain-text.js';
 import { counted } from '../../../core/counted.js';
+import { firstFew } from '../../../core/first-few.js';
 import type { Past } from '../../../core/replay/past.js';
 import { badInput, naming } from '../../failure.js';
 import type { Terminal } from '../../terminal.js';
@@ -88,9 +89,8 @@ function periodOf(records: Calls, { since, logsUntil }: FileOptions): Pick<Past,
 }
 
 function strayWarning(files: readonly string[]): string {
-  const more = files.length > STRAYS_NAMED ? ` and ${files.length - STRAYS_NAMED} more` : '';
   return plainText(
-    `Passed over ${counted(files.length, 'file')} in no known format: ${files.slice(0, STRAYS_NAMED).join(', ')}${more}. ` +
+    `Passed over ${counted(files.length, 'file')} in no known format: ${firstFew(files, STRAYS_NAMED)}. ` +
       'If one is a log, name it to see why it cannot be read.',
   );
 }

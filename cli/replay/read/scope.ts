@@ -1,4 +1,5 @@
 import { counted } from '../../../core/counted.js';
+import { firstFew } from '../../../core/first-few.js';
 import { groupBy } from '../../../core/group-by.js';
 import { badInput } from '../../failure.js';
 import type { Listing } from './listing.js';
@@ -78,8 +79,7 @@ function foundText(part: Part, counts: ScopeCount[]): string {
   const texts = totals.map(
     ({ name, watched, records }) => `${name} (${counted(watched, 'call')} in ${counted(records, 'record')})`,
   );
-  const more = texts.length > MOST_LISTED ? ` and ${texts.length - MOST_LISTED} more` : '';
-  return texts.slice(0, MOST_LISTED).join(', ') + more;
+  return firstFew(texts, MOST_LISTED);
 }
 
 function listedIn({ groups = [], regions }: Listing, part: Part): string[] {

@@ -32,9 +32,9 @@ const RECORD = new RegExp(
  * other text, such as a file that is cut short or laid out otherwise: that is for the parser to judge.
  */
 export function skimLogFile(bytes: Buffer): LogRecord[] | undefined {
+  if (bytes.toString('latin1', 0, START.length) !== START) return undefined;
   // A character for each byte: the pattern needs only ASCII, and decoding takes longer than matching.
   const text = bytes.toString('latin1');
-  if (!text.startsWith(START)) return undefined;
   const records: LogRecord[] = [];
   try {
     for (RECORD.lastIndex = START.length; ; RECORD.lastIndex++) {

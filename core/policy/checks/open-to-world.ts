@@ -1,3 +1,4 @@
+import { firstFew } from '../../first-few.js';
 import { hasPorts } from '../../rules/canonical.js';
 import { containingRanges, prefixLength } from '../../rules/cidr.js';
 import type { Peer, Rule } from '../../rules/rule.js';
@@ -22,8 +23,7 @@ export function openToWorld(rules: readonly Rule[], options: Options, lists?: Pr
     const audience = wideAudience(rule.peer, lists);
     const reached = audience ? sensitivePortsOf(rule, options) : [];
     if (reached.length === 0) return [];
-    const more = reached.length > PORTS_NAMED ? ` and ${reached.length - PORTS_NAMED} more` : '';
-    const ports = `${reached.length > 1 ? 'ports' : 'port'} ${reached.slice(0, PORTS_NAMED).join(', ')}${more}`;
+    const ports = `${reached.length > 1 ? 'ports' : 'port'} ${firstFew(reached, PORTS_NAMED)}`;
     const message = `${ruleText(rule)} opens sensitive ${ports} to ${audience}.`;
     return [{ check: 'open-to-world', direction: 'ingress', rules: [rule], message }];
   });
